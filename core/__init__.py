@@ -1,0 +1,1 @@
+"""The product's logic. It knows nothing of Gradio, Celery or HTTP."""

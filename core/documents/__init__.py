@@ -1,0 +1,1 @@
+"""From a file's bytes to blocks, then to passages and sentences."""
