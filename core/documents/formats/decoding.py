@@ -1,3 +1,5 @@
+"""Bytes of an unknown encoding, as text."""
+
 import chardet
 
 from core.errors import UnreadableFileError

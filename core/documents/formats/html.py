@@ -8,11 +8,13 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 from core.documents.blocks import Kind
 from core.documents.formats.decoding import decode
 from core.documents.formats.outline import TITLE, Outline
-from core.documents.formats.tables import Cell, add_table, spread
+from core.documents.formats.tables import Cell, add_table, holds_data, labels_each_row, spread
+from core.documents.formats.text import superscript
 
 _UNSEEN = """
     script, style, template, noscript, svg, iframe, object, select, textarea, rt, rp, annotation,
-    del, [hidden]:not([role=tabpanel]), [style*="display:none" i], [style*="display: none" i]
+    del, [hidden]:not([role=tabpanel]), [style*="display:none" i], [style*="display: none" i],
+    sup:has(a[href^="#"]), a[epub\\:type=noteref]
 """
 _NAVIGATION = """
     nav, dialog, [role=navigation], [role=banner], [role=contentinfo], [role=search],
@@ -30,12 +32,14 @@ _BLOCKS = {
     *"table td th tr ul".split(),
     *_HEADINGS,
 }
+# XHTML allows these, and an HTML parser would take the rest of the page for their content.
+_SELF_CLOSED = re.compile(r"<(title|script|style|iframe|textarea)\b[^<>]*/>")
 _LINE_BREAK = "\u2028"
 _BLANK_LINE = re.compile(rf"{_LINE_BREAK}\s*{_LINE_BREAK}")
 
 
 def read(content: bytes, outline: Outline) -> None:
-    page = LexborHTMLParser(decode(content))
+    page = _parse(decode(content))
     title = page.css_first("main h1, article h1") or page.css_first("h1, title")
     if title and (title.tag == "h1" or not page.css_first("h1")):
         outline.heading(TITLE, title.text())
@@ -45,7 +49,11 @@ def read(content: bytes, outline: Outline) -> None:
 
 def add_html(outline: Outline, markup: str) -> None:
     """Add markup that is all content, with no site around it."""
-    _add_page(outline, LexborHTMLParser(markup), "body")
+    _add_page(outline, _parse(markup), "body")
+
+
+def _parse(markup: str) -> LexborHTMLParser:
+    return LexborHTMLParser(_SELF_CLOSED.sub("", markup))
 
 
 def _add_page(outline: Outline, page: LexborHTMLParser, content: str) -> None:
@@ -97,7 +105,7 @@ class _Walker:
             self._outline.add(_code(node), Kind.CODE)
         elif node.tag in ("ul", "ol"):
             self._visit_list(node)
-        elif node.tag == "table" and _holds_data(node):
+        elif node.tag == "table" and _is_data_table(node):
             self._visit_table(node)
         else:
             self.visit_children(node)
@@ -131,14 +139,14 @@ def _rows(table: LexborNode) -> Iterator[LexborNode]:
 def _marked_header_rows(rows: list[list[LexborNode]], grid: list[list[str]]) -> int | None:
     is_header = [all(cell.tag == "th" or not _text(cell).strip() for cell in row) for row in rows]
     count = [*is_header, False].index(False)
-    if count == 0 and all(row and row[0].tag == "th" for row in rows):
-        return 0  # each row starts with its own label
+    if count == 0 and labels_each_row([[c.css_matches("th, b, strong") for c in r] for r in rows]):
+        return 0
     if count == 0 or (len(set(grid[0])) == 1 < len(grid[0]) and grid[0][0].strip()):
         return None  # unmarked, or a title across the top
     return sum(any(map(str.strip, row)) for row in grid[:count])
 
 
-def _holds_data(table: LexborNode) -> bool:
+def _is_data_table(table: LexborNode) -> bool:
     """Older pages and emails lay themselves out with tables."""
     if table.attributes.get("role") == "presentation":
         return False
@@ -146,14 +154,14 @@ def _holds_data(table: LexborNode) -> bool:
     if any(cell.tag == "th" for row in rows for cell in row):
         return True
     has_layout = any(cell.css_first("table, h1, h2, h3") for row in rows for cell in row)
-    return len(rows) > 1 and any(len(row) > 1 for row in rows) and not has_layout
+    return holds_data(rows) and not has_layout
 
 
 def _own_text(node: LexborNode) -> str:
     if node.tag == "br":
         return _LINE_BREAK
-    if node.tag == "sup" and node.text().isdigit():
-        return "^"  # or 10² would read as 102
+    if node.is_text_node and node.parent and node.parent.tag == "sup":
+        return superscript(node.text_content or "")
     return node.text_content or ""
 
 

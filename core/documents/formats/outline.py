@@ -1,6 +1,7 @@
 """What every reader writes to: it files text under the headings that came before it."""
 
 from dataclasses import dataclass, replace
+from itertools import groupby
 
 import numpy as np
 
@@ -8,6 +9,7 @@ from core.documents.blocks import Block, Extraction, Kind
 from core.documents.formats.placed import Placed, tidy, tidy_code
 
 TITLE = 0  # the level above every heading
+_LONGEST_HEADING = 200
 
 
 @dataclass(slots=True)
@@ -30,10 +32,16 @@ class Outline:
         text = tidy(text)
         self.close(level)
         repeats_parent = bool(self._path) and self._path[-1].text.casefold() == text.casefold()
-        if text and not repeats_parent:
+        if 0 < len(text) <= _LONGEST_HEADING and not repeats_parent:
             self._path.append(_Heading(level, str(text), self.page))
-        if quotable:
+        # Some authors give whole paragraphs a heading's style.
+        if quotable or len(text) > _LONGEST_HEADING:
             self.add(text)
+
+    def label(self, level: int, name: str) -> None:
+        """Open a sheet or a slide. Its name is not text, so an empty one leaves no block."""
+        self.close(level)
+        self._path.append(_Heading(level, tidy(name), self.page, is_kept=True))
 
     def close(self, level: int) -> None:
         """End the sections at this level and below. One with nothing in it becomes a block."""
@@ -57,6 +65,14 @@ class Outline:
         for heading in self._path:
             heading.is_kept = True
         self._blocks.append(replace(block, headings=tuple(h.text for h in self._path)))
+
+
+def note_pages(numbers: list[int], sentence: str) -> list[str]:
+    """A note about these pages, if there are any, with "page 2" or "pages 2, 5-9" for {}."""
+    runs = groupby(enumerate(sorted(numbers)), key=lambda pair: pair[1] - pair[0])
+    spans = [[number for _, number in run] for _, run in runs]
+    listed = ", ".join(f"{span[0]}-{span[-1]}" if span[1:] else str(span[0]) for span in spans)
+    return [sentence.format(f"page{'s' * (len(numbers) > 1)} {listed}")] if numbers else []
 
 
 def _placed_block(text: Placed, kind: Kind) -> Block:

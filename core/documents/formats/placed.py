@@ -65,6 +65,11 @@ def tidy_code(text: str) -> str:
     return "\n".join(line.rstrip() for line in _normalize(text).splitlines()).strip("\n")
 
 
+def pair_surrogates(units: str) -> str:
+    """Text from a format that stores UTF-16 one unit at a time."""
+    return units.encode("utf-16", "surrogatepass").decode("utf-16", "ignore")
+
+
 def _tidy_word(word: str) -> str:
     clean = _normalize(word)
     if not isinstance(word, Placed):

@@ -1,17 +1,18 @@
 """Tables of any format, as rows that can be read alone: "Header: cell; Header: cell"."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Sequence, Sized
 from dataclasses import dataclass
-from itertools import chain, islice, zip_longest
+from itertools import chain, islice, pairwise, takewhile, zip_longest
 
 from core.documents.blocks import Kind
 from core.documents.formats.outline import Outline
-from core.documents.formats.placed import join, tidy
+from core.documents.formats.placed import Placed, join, tidy
 
 Row = Sequence[str]
 
 _FIGURE = re.compile(r"[\W\d]*\d[\W\d]*")
+_LABEL = re.compile(r"[^:]{0,40}:( |$)")
 _YEAR = re.compile(r"(19|20)\d\d")
 _CAPTION_LEVEL = 100  # below any heading
 _LONGEST_CAPTION = 120
@@ -45,6 +46,16 @@ def spread(rows: Iterable[Iterable[Cell]]) -> list[list[str]]:
     return grid
 
 
+def holds_data(rows: Sequence[Sized]) -> bool:
+    """A single row or column of cells is only a frame around ordinary text."""
+    return len(rows) > 1 and any(len(row) > 1 for row in rows)
+
+
+def labels_each_row(bold: Sequence[Sequence[bool]]) -> bool:
+    """Whether the bold cells run down the left side only, so that the top row is no header."""
+    return all(list(row[:2]) == [True, False][: len(row)] for row in bold)
+
+
 def is_figure(cell: str) -> bool:
     """Whether a cell is a number or a date, as no header is, unless it is a year."""
     return bool(_FIGURE.fullmatch(cell)) and not _YEAR.fullmatch(cell)
@@ -66,6 +77,29 @@ def add_table(outline: Outline, rows: Iterable[Row], header_rows: int | None = N
     outline.close(_CAPTION_LEVEL)
 
 
+def add_sheet(outline: Outline, rows: Sequence[Row]) -> None:
+    """Add a sheet, which may hold several tables with empty rows between them."""
+    starts = [n for n in range(3, len(rows)) if not any(rows[n - 1]) and _starts_table(rows, n)]
+    for start, end in pairwise([0, *starts, len(rows)]):
+        add_table(outline, rows[start:end])
+
+
+def is_header(row: Row, body: Iterable[Row]) -> bool:
+    """Whether a row has only words, and one of them stands over a column of figures."""
+    columns = zip(row, _columns(list(body)), strict=False)
+    over_figures = any(name and all(map(is_figure, column)) for name, column in columns)
+    return over_figures and not any(map(is_figure, row))
+
+
+def _starts_table(rows: Sequence[Row], number: int) -> bool:
+    """Whether a full header follows, perhaps under a title, after rows of figures."""
+    if not any(rows[number]) or not any(map(is_figure, chain(*rows[number - 3 : number]))):
+        return False
+    following = takewhile(any, rows[number : number + 4])
+    header, *body = [row for row in following if len(_distinct(row)) > 1] or [[]]
+    return is_header(header, body) and len(_distinct(header)) >= len(_distinct(body[0]))
+
+
 def _lift_captions(outline: Outline, rows: list[Row]) -> list[Row]:
     """Make headings of the titles and remarks above the header, and return the rest."""
     width = max((len(_distinct(row)) for row in rows), default=0)
@@ -75,10 +109,10 @@ def _lift_captions(outline: Outline, rows: list[Row]) -> list[Row]:
         if len(cells) * 2 > width or labels_later_columns:
             return rows[number:]
         caption = join(cells, " ")
-        if len(caption) > _LONGEST_CAPTION:
+        if len(cells) > 1 or len(caption) > _LONGEST_CAPTION:
             outline.add(caption)
-        else:
-            outline.heading(_CAPTION_LEVEL + number, caption)
+        else:  # on a printed page this is more of a guess, so the words stay quotable
+            outline.heading(_CAPTION_LEVEL + number, caption, quotable=isinstance(caption, Placed))
     return []
 
 
@@ -86,20 +120,13 @@ def _count_header_rows(rows: list[Row]) -> int:
     if not rows:
         return 0
     first = _distinct(rows[0])
-    is_form = all(_distinct(row)[0].endswith(":") for row in rows)
+    is_form = all(any(map(_LABEL.match, row)) for row in rows[:2])
     is_list = all(len(_distinct(row)) == 1 for row in rows) and len(rows) < _SAMPLE_ROWS
     is_data = any(map(is_figure, first)) and (len(first) <= 2 or is_figure(first[0]))
     if is_form or is_list or is_data:
         return 0
     groups_columns = len(first) < sum(map(bool, rows[0])) or not all(rows[0][1:])
-    subheads = _distinct(rows[1]) if len(rows) > 2 else []
-    return 2 if groups_columns and _are_subheads(subheads, rows[2:]) else 1
-
-
-def _are_subheads(cells: list[str], body: list[Row]) -> bool:
-    """Whether a row of words stands over rows that all hold figures."""
-    has_figures = [any(map(is_figure, row)) for row in (cells, *body)]
-    return bool(cells) and not has_figures[0] and all(has_figures[1:])
+    return 2 if groups_columns and len(rows) > 2 and is_header(rows[1], rows[2:4]) else 1
 
 
 def _label(row: Row, header: Row) -> str:
@@ -110,9 +137,10 @@ def _label(row: Row, header: Row) -> str:
         if cell and not (cell is previous and len(cell) > 1):
             fields.append(join([name.removesuffix(":"), cell], ": ") if name else cell)
         previous = cell
+    separator = ": " if not header and len(row) == 2 else "; "  # a label and its value
     pieces: list[str] = []
     for field in fields:
-        pieces += [field, " " if field.endswith(":") else "; "]
+        pieces += [field, " " if field.endswith(":") else separator]
     return join(pieces[:-1])
 
 

@@ -10,9 +10,11 @@ from core.documents.formats.placed import cut
 
 _BULLET = re.compile(r"[-*+–]\s+|[•◦▪▫■□●○‣⁃∙·➢➤►✓\uf020-\uf0ff]\s*")
 _NUMBER = re.compile(r"(\(?(\d{1,3}|[a-z]|[ivx]{2,4}|[가나다라마바사아])[.)]|[①-⑳])\s")
+_MARKER = re.compile(rf"{_BULLET.pattern}|{_NUMBER.pattern}|(o|\d\d?(\.\d\d?)+\.?) ")
 _SENTENCE_END = re.compile(r"[.!?:。][\"'”’)\]]*$")
 _FIELD = re.compile(r"[^:=\t|]{1,40}(: |=|\t|\|)|\[?\d{4}-\d\d-\d\d")
 _UNDERLINE = re.compile(r"([-=~])\1{2,}")
+_SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 _WRAP_WIDTHS = range(20, 200)
 
 
@@ -41,8 +43,22 @@ def starts_item(line: str) -> bool:
     return bool(_BULLET.match(line) or _NUMBER.match(line))
 
 
+def is_marker(text: str) -> bool:
+    """Whether this is a bullet or a clause's number, and nothing else."""
+    return bool(_MARKER.fullmatch(f"{text} "))
+
+
 def ends_sentence(line: str) -> bool:
     return bool(_SENTENCE_END.search(line[-8:]))
+
+
+def breaks_sentence(line: str, following: str) -> bool:
+    return following[0].islower() and not ends_sentence(line)
+
+
+def superscript(text: str) -> str:
+    """Keep raised digits apart from the number before them: 10² is not 102."""
+    return text.translate(_SUPERSCRIPTS)
 
 
 def _unwrap(lines: list[str]) -> list[str]:
@@ -51,7 +67,7 @@ def _unwrap(lines: list[str]) -> list[str]:
         return lines
     paragraphs = [lines[:1]]
     for line, following in pairwise(lines):
-        runs_on = _is_full(line, following, width) or _breaks_sentence(line, following)
+        runs_on = _is_full(line, following, width) or breaks_sentence(line, following)
         if runs_on and not starts_item(following):
             paragraphs[-1].append(following)
         else:
@@ -73,7 +89,3 @@ def _is_wrapped(lines: list[str], width: int) -> bool:
 
 def _is_full(line: str, following: str, width: int) -> bool:
     return len(line) + 1 + len(following.split()[0]) > 0.8 * width
-
-
-def _breaks_sentence(line: str, following: str) -> bool:
-    return following[0].islower() and not ends_sentence(line)

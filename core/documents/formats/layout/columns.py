@@ -1,0 +1,110 @@
+"""Reading order: a page is cut at the gutters between its columns of prose."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from operator import attrgetter
+
+from core.documents.formats.layout.page import Line, Rectangle, usual
+
+_NARROWEST_COLUMN = 9  # in type sizes
+_FEWEST_LINES = 3
+_MOST_CANDIDATES = 12
+
+
+def split_columns(parts: list[Rectangle]) -> list[list[Rectangle]]:
+    """Lines and tables, given in the source's order, as single columns in reading order."""
+    candidates = [(run, x) for x in _left_edges(parts) for run in _beside(parts, x)]
+    for run, x in sorted(candidates, key=lambda candidate: -len(candidate[0])):
+        inside = set(_trim(run, x))
+        ordered = [part for part in parts if part in inside]
+        if _are_columns(ordered, x):
+            top = min(part.middle for part in inside)
+            regions: list[list[Rectangle]] = [[], [], [], []]  # above, left, right, below
+            for part in parts:
+                regions[1 + (part.left > x) if part in inside else 3 * (part.middle > top)].append(
+                    part
+                )
+            return [column for region in regions if region for column in split_columns(region)]
+    return [parts]
+
+
+def _left_edges(parts: Sequence[Rectangle]) -> list[float]:
+    """Where a gutter could end: just before lines of prose, with something to their left."""
+    first_end = min((part.right for part in parts), default=0.0)
+    starts = Counter(
+        p.left // 2 * 2 - 1 for p in _lines(parts) if p.left > first_end and _is_wide(p)
+    )
+    return sorted(x for x, _ in starts.most_common(_MOST_CANDIDATES))
+
+
+def _beside(parts: Sequence[Rectangle], x: float) -> Iterator[list[Rectangle]]:
+    """The stretches of the page in which nothing crosses `x`."""
+    run: list[Rectangle] = []
+    for part in sorted(parts, key=attrgetter("middle")):
+        if part.left <= x < part.right:
+            yield run
+            run = []
+        else:
+            run.append(part)
+    yield run
+
+
+def _trim(run: list[Rectangle], x: float) -> list[Rectangle]:
+    """Leave out a masthead or a table that stands apart, above or below the columns."""
+    chunks: list[list[Rectangle]] = []
+    bottom, gap = float("-inf"), 1.2 * usual(_lines(run), "size")
+    for part in sorted(run, key=attrgetter("top")):
+        if part.top - bottom > gap:
+            chunks.append([])
+        chunks[-1].append(part)
+        bottom = max(bottom, part.bottom)
+    for end in (0, -1):
+        while chunks and _stands_apart(chunks[end], x, is_above=end == 0):
+            chunks.pop(end)
+    return [part for chunk in chunks for part in chunk]
+
+
+def _stands_apart(chunk: list[Rectangle], x: float, *, is_above: bool) -> bool:
+    left, right = _sides(chunk, x)
+    is_in_place = not right if is_above else not (left and right)
+    return not is_in_place and not any(map(_is_mostly_wide, (left, right)))
+
+
+def _are_columns(parts: list[Rectangle], x: float) -> bool:
+    left, right = _sides(parts, x)
+    if not (left and right) or min(line.top for line in right) > max(line.bottom for line in left):
+        return False
+    # A table is written row by row. A source that finishes one side first means it as a column.
+    crossings = sum((a.left > x) != (b.left > x) for a, b in pairwise(parts))
+    if crossings <= 1 + min(len(left), len(right)) / 8:
+        return _is_prose(left) or _is_prose(right) or all(map(_is_mostly_wide, (left, right)))
+    return _is_prose(left) and _is_prose(right)
+
+
+def _is_prose(lines: list[Line]) -> bool:
+    """Whether most of the text is in wide lines that were wrapped to one width."""
+    width = usual(lines, "width")
+    full = [line for line in lines if _is_wide(line) and abs(line.width - width) < 0.15 * width]
+    return len(full) >= _FEWEST_LINES and _length(full) * 2 >= _length(lines)
+
+
+def _is_mostly_wide(lines: list[Line]) -> bool:
+    return _length(list(filter(_is_wide, lines))) * 3 > _length(lines) * 2
+
+
+def _is_wide(line: Line) -> bool:
+    return line.width >= _NARROWEST_COLUMN * line.size and line.text.count(" ") >= 2
+
+
+def _sides(parts: Sequence[Rectangle], x: float) -> tuple[list[Line], list[Line]]:
+    lines = _lines(parts)
+    return [line for line in lines if line.left <= x], [line for line in lines if line.left > x]
+
+
+def _lines(parts: Sequence[Rectangle]) -> list[Line]:
+    return [part for part in parts if isinstance(part, Line)]
+
+
+def _length(lines: list[Line]) -> int:
+    return sum(len(line.text) for line in lines)

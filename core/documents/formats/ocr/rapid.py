@@ -1,0 +1,67 @@
+"""RapidOCR, whose package holds models for Latin script, Chinese and Japanese."""
+
+import os
+from functools import cache
+from importlib.resources import files
+from itertools import chain
+
+import numpy as np
+from PIL.Image import Image
+from rapidocr import RapidOCR
+from rapidocr.main import RapidOCRError
+
+from core.documents.formats.layout.page import Floats
+from core.documents.formats.ocr.reading import Reading, Strip
+
+# Given their paths, RapidOCR never tries to download them.
+_MODELS = {
+    "Det": "PP-OCRv6_det_small.onnx",
+    "Cls": "ch_ppocr_mobile_v2.0_cls_mobile.onnx",
+    "Rec": "PP-OCRv6_rec_small.onnx",
+}
+_MOST_THREADS = 4
+
+
+def find_lines(image: Image) -> tuple[list[Strip], Floats]:
+    """Each line's picture, upright, and its corners: clockwise from the top of its first letter."""
+    try:
+        strips, found = _engine().detect_and_crop(np.asarray(image)[:, :, ::-1], {})
+    except RapidOCRError:  # how it says that there are none
+        return [], np.empty((0, 4, 2))
+    corners = np.array(found.boxes, np.float64)
+    across, down = (np.linalg.norm(corners[:, n] - corners[:, 0], axis=1) for n in (1, 3))
+    were_turned = down.astype(int) >= 1.5 * across.astype(int)
+
+    # The page's lines vote on which way is up, since a short one can't tell alone.
+    quarters = int(down.sum() > across.sum()) - were_turned.astype(int)
+    strips = [np.rot90(strip, turns) for strip, turns in zip(strips, quarters, strict=True)]
+    _, votes = _engine().cls_and_rotate(strips)
+    half = 2 * (sum(s if label == "180" else -s for label, s in votes.cls_res or []) > 0)
+    turns = int(down.sum() > across.sum()) + half
+    return [np.rot90(strip, half).copy() for strip in strips], np.roll(corners, -turns, axis=1)
+
+
+def recognize(strips: list[Strip]) -> list[Reading]:
+    result = _engine().recognize_txt(strips)
+    return [
+        Reading(text, score, [(c + 0.5) / words.line_txt_len for c in chain(*words.word_cols)])
+        for text, score, words in zip(result.txts, result.scores, result.word_results, strict=True)
+    ]
+
+
+@cache
+def _engine() -> RapidOCR:
+    models = files("rapidocr") / "models"
+    threads = min(int(os.environ.get("OMP_NUM_THREADS") or os.cpu_count() or 1), _MOST_THREADS)
+    return RapidOCR(
+        params={
+            **{f"{task}.model_path": str(models / name) for task, name in _MODELS.items()},
+            "Det.limit_type": "max",
+            "Det.limit_side_len": 10_000,  # the picture is already the size that we want
+            "Rec.rec_batch_num": 1,  # a batch is padded to its longest line, which is slower
+            "Global.use_vertical_padding": False,
+            "Global.return_word_box": True,
+            "Global.log_level": "error",
+            "EngineConfig.onnxruntime.intra_op_num_threads": threads,
+        }
+    )
