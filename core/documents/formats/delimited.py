@@ -17,7 +17,7 @@ _SAMPLE_CHARACTERS = 20_000
 
 
 def read(content: bytes, outline: Outline) -> None:
-    text = _EXCEL_HINT.sub("", decode(content))
+    text = _EXCEL_HINT.sub("", decode(content).replace("\0", ""))
     dialect = Sniffer().sniff(text[:_SAMPLE_CHARACTERS], _DELIMITERS)
     delimiter = (dialect and dialect.delimiter) or ","
     limits.CELLS.check(text.count(delimiter) + text.count("\n"))

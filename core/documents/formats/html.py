@@ -26,12 +26,10 @@ _NAVIGATION = """
         .cookie-banner, .headerlink, .mw-editsection):not(body, html, :has(main, h1))
 """
 _HEADINGS = {f"h{level}": level for level in range(1, 7)}
-_BLOCKS = {
-    *"address article aside blockquote caption center dd details div dl dt fieldset".split(),
-    *"figcaption figure footer form header hr legend li main ol p pre section summary".split(),
-    *"table td th tr ul".split(),
-    *_HEADINGS,
-}
+_BLOCK = re.compile(
+    "address|article|aside|blockquote|caption|center|d[dlt]|details|div|fieldset|figcaption|figure"
+    "|footer|form|h[1-6r]|header|legend|li|main|[ou]l|p|pre|section|summary|t[dhr]|table"
+)
 # XHTML allows these, and an HTML parser would take the rest of the page for their content.
 _SELF_CLOSED = re.compile(r"<(title|script|style|iframe|textarea)\b[^<>]*/>")
 _LINE_BREAK = "\u2028"
@@ -79,7 +77,7 @@ class _Walker:
 
     def visit_children(self, parent: LexborNode) -> None:
         for node in parent.iter(include_text=True):
-            if node.tag in _BLOCKS:
+            if _is_block(node):
                 self.end_block()
                 self._visit_block(node)
                 self.end_block()
@@ -157,6 +155,10 @@ def _is_data_table(table: LexborNode) -> bool:
     return holds_data(rows) and not has_layout
 
 
+def _is_block(node: LexborNode) -> bool:
+    return bool(_BLOCK.fullmatch(node.tag or ""))
+
+
 def _own_text(node: LexborNode) -> str:
     if node.tag == "br":
         return _LINE_BREAK
@@ -167,7 +169,7 @@ def _own_text(node: LexborNode) -> str:
 
 def _text(node: LexborNode, between_blocks: str = " ") -> str:
     inner = "".join(_text(child, between_blocks) for child in node.iter(include_text=True))
-    edge = between_blocks if node.tag in _BLOCKS else ""
+    edge = between_blocks if _is_block(node) else ""
     return edge + _own_text(node) + inner + edge
 
 

@@ -35,7 +35,8 @@ def read(content: bytes, outline: Outline) -> None:
     parser = _parser()
     if re.search(rf"^{_COMPONENT}", source, re.MULTILINE):
         parser.disable("code")  # in MDX, indentation is nesting
-    tokens = parser.parse(source, environment := {})
+    environment: dict[str, object] = {}
+    tokens = parser.parse(source, environment)
     if tokens and tokens[0].type == "front_matter" and (title := _TITLE.search(tokens[0].content)):
         outline.heading(TITLE, title[2])
     markup = parser.renderer.render(tokens, parser.options, environment)

@@ -10,6 +10,7 @@ import numpy as np
 from core.documents.blocks import BOX, Boxes
 
 _INVISIBLE = re.compile(
+    r"\x1b\[[\d;]*m|"  # a terminal's colours
     "[\x00-\x08\x0e-\x1f\x7f-\x84\x86-\x9f\xad\u200b\u2060\ufeff\ufffc\ufffe\uffff\ud800-\udfff]"
 )
 _LIGATURE = re.compile("[\ufb00-\ufb06]")

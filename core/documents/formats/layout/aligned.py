@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from core.documents.formats.layout.page import (
+    Cells,
     Line,
     Rectangle,
     Span,
@@ -17,7 +18,6 @@ from core.documents.formats.tables import is_figure
 from core.documents.formats.text import is_marker
 
 Row = list[Line]
-Cells = list[list[Line]]
 
 # Distances between baselines, in type sizes.
 _WRAPPED = 1.5
@@ -66,9 +66,15 @@ def _continues(above: Cells, row: Cells, columns: list[Span], *, is_paced: bool)
         return False
     could_wrap = all(upper.leaves_no_room(lower, end) for upper, lower, end in pairs)
     if is_paced:
-        return could_wrap or not all(row)
-    starts_record = bool(row[0]) and any(row[1:]) and (all(row) or not row[0][0].text[0].islower())
-    return could_wrap and not starts_record
+        return could_wrap or not (all(row) and all(above))
+    lacks_figures = _has_figure(above[1:]) and not _has_figure(row[1:])
+    lacks_words = any(a and not b and not _has_figure([a]) for a, b in zip(above, row, strict=True))
+    starts_record = row[0] and any(row[1:]) and not row[0][0].text[0].islower()
+    return could_wrap and not all(row) and (not starts_record or (lacks_figures and lacks_words))
+
+
+def _has_figure(cells: Cells) -> bool:
+    return any(is_figure(line.text) for cell in cells for line in cell)
 
 
 def _aligned_run(rows: list[Row], start: int) -> list[Row]:
@@ -80,7 +86,7 @@ def _aligned_run(rows: list[Row], start: int) -> list[Row]:
         bridges = sum(len(overlapped((line.left, line.right), columns)) > 1 for line in row)
         if bridges * 3 > len(row) or _pitch(run[-1], row) > _FARTHEST_ROW:
             break
-        if len(row) == 1 and (row[0].size > 1.15 * run[-1][0].size or _is_alone(run, row)):
+        if len(row) == 1 and row[0].left < columns[0][1] and _is_set_off(run, row):
             break
         run.append(row)
         columns = _columns([row], columns) if len(row) <= len(columns) else _columns(run)
@@ -89,10 +95,11 @@ def _aligned_run(rows: list[Row], start: int) -> list[Row]:
     return run
 
 
-def _is_alone(run: list[Row], row: Row) -> bool:
-    """Whether a single line is set off by more space than the table's rows are."""
+def _is_set_off(run: list[Row], row: Row) -> bool:
+    """Whether a line has larger type, or more space above it, than the table's rows have."""
     spacing = max((_pitch(a, b) for a, b in pairwise(run[-6:])), default=_WRAPPED)
-    return _pitch(run[-1], row) > max(1.15 * spacing, _WRAPPED)
+    is_larger = row[0].size > 1.15 * run[-1][0].size
+    return is_larger or _pitch(run[-1], row) > max(1.15 * spacing, _WRAPPED)
 
 
 def _hangs_from(above: Row, row: Row, columns: list[Span]) -> bool:

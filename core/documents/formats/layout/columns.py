@@ -2,13 +2,15 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from itertools import groupby, pairwise
+from math import inf
 from operator import attrgetter
 
 from core.documents.formats.layout.page import Line, Rectangle, usual
 
 _NARROWEST_COLUMN = 9  # in type sizes
 _FEWEST_LINES = 3
+_TALLEST_CELL = 5  # lines
 _MOST_CANDIDATES = 12
 
 
@@ -16,16 +18,14 @@ def split_columns(parts: list[Rectangle]) -> list[list[Rectangle]]:
     """Lines and tables, given in the source's order, as single columns in reading order."""
     candidates = [(run, x) for x in _left_edges(parts) for run in _beside(parts, x)]
     for run, x in sorted(candidates, key=lambda candidate: -len(candidate[0])):
-        inside = set(_trim(run, x))
-        ordered = [part for part in parts if part in inside]
-        if _are_columns(ordered, x):
-            top = min(part.middle for part in inside)
-            regions: list[list[Rectangle]] = [[], [], [], []]  # above, left, right, below
-            for part in parts:
-                regions[1 + (part.left > x) if part in inside else 3 * (part.middle > top)].append(
-                    part
-                )
-            return [column for region in regions if region for column in split_columns(region)]
+        trimmed = set(_trim(run, x))
+        if found := _side_by_side([part for part in parts if part in trimmed], x):
+            left, right = ([p for p in found if (p.left > x) == side] for side in (False, True))
+            top, taken = min(part.middle for part in found), set(found)
+            above = [part for part in parts if part not in taken and part.middle <= top]
+            below = [part for part in parts if part not in taken and part.middle > top]
+            regions = filter(None, (above, left, right, below))
+            return [column for region in regions for column in split_columns(region)]
     return [parts]
 
 
@@ -33,7 +33,9 @@ def _left_edges(parts: Sequence[Rectangle]) -> list[float]:
     """Where a gutter could end: just before lines of prose, with something to their left."""
     first_end = min((part.right for part in parts), default=0.0)
     starts = Counter(
-        p.left // 2 * 2 - 1 for p in _lines(parts) if p.left > first_end and _is_wide(p)
+        part.left // 2 * 2 - 1
+        for part in parts
+        if part.left > first_end and (not isinstance(part, Line) or _is_wide(part))
     )
     return sorted(x for x, _ in starts.most_common(_MOST_CANDIDATES))
 
@@ -53,7 +55,7 @@ def _beside(parts: Sequence[Rectangle], x: float) -> Iterator[list[Rectangle]]:
 def _trim(run: list[Rectangle], x: float) -> list[Rectangle]:
     """Leave out a masthead or a table that stands apart, above or below the columns."""
     chunks: list[list[Rectangle]] = []
-    bottom, gap = float("-inf"), 1.2 * usual(_lines(run), "size")
+    bottom, gap = -inf, 1.2 * usual(_lines(run), "size")
     for part in sorted(run, key=attrgetter("top")):
         if part.top - bottom > gap:
             chunks.append([])
@@ -68,18 +70,37 @@ def _trim(run: list[Rectangle], x: float) -> list[Rectangle]:
 def _stands_apart(chunk: list[Rectangle], x: float, *, is_above: bool) -> bool:
     left, right = _sides(chunk, x)
     is_in_place = not right if is_above else not (left and right)
-    return not is_in_place and not any(map(_is_mostly_wide, (left, right)))
+    return (
+        not is_in_place
+        and len(left) + len(right) == len(chunk)
+        and not any(map(_is_mostly_wide, (left, right)))
+    )
 
 
-def _are_columns(parts: list[Rectangle], x: float) -> bool:
-    left, right = _sides(parts, x)
-    if not (left and right) or min(line.top for line in right) > max(line.bottom for line in left):
-        return False
+def _side_by_side(parts: list[Rectangle], x: float) -> list[Rectangle]:
+    """Those of the parts that are two columns of prose, and not the cells of a table."""
+    if not _are_level(parts, x):
+        return []
     # A table is written row by row. A source that finishes one side first means it as a column.
-    crossings = sum((a.left > x) != (b.left > x) for a, b in pairwise(parts))
-    if crossings <= 1 + min(len(left), len(right)) / 8:
-        return _is_prose(left) or _is_prose(right) or all(map(_is_mostly_wide, (left, right)))
-    return _is_prose(left) and _is_prose(right)
+    turns = [list(turn) for _, turn in groupby(parts, lambda part: part.left > x)]
+    if len(turns) <= 3 + len(parts) / 16 and _could_flow(parts, x):
+        return parts
+    for first, second in pairwise(turns):
+        is_tall = first[0].left <= x and len(first) > _TALLEST_CELL
+        if is_tall and _are_level(first + second, x) and _could_flow(first + second, x):
+            return first + second
+    return parts if all(map(_is_prose, _sides(parts, x))) else []
+
+
+def _are_level(parts: list[Rectangle], x: float) -> bool:
+    right_starts = min((part.top for part in parts if part.left > x), default=inf)
+    return any(part.left <= x and part.bottom > right_starts for part in parts)
+
+
+def _could_flow(parts: list[Rectangle], x: float) -> bool:
+    sides = _sides(parts, x)
+    has_table = len(_lines(parts)) < len(parts)
+    return has_table or any(map(_is_prose, sides)) or all(map(_is_mostly_wide, sides))
 
 
 def _is_prose(lines: list[Line]) -> bool:

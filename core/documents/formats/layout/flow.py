@@ -1,17 +1,16 @@
 """Pages, as one stream of headings, paragraphs and tables."""
 
-from collections.abc import Iterator, Sequence
-from itertools import groupby
+from collections.abc import Iterable, Iterator, Sequence
 
 from core.documents.formats.layout.aligned import lift_aligned_tables
 from core.documents.formats.layout.columns import split_columns
 from core.documents.formats.layout.hyphens import LineJoiner
 from core.documents.formats.layout.margins import strip_margins
-from core.documents.formats.layout.page import Line, Page, Rectangle, Table, overlapped, usual
+from core.documents.formats.layout.page import Line, Page, Rectangle, Table, bounds, usual
 from core.documents.formats.layout.paragraphs import Paragraph, paragraphs_of, same_size
+from core.documents.formats.layout.printed_tables import add_printed_table, extend_table
 from core.documents.formats.layout.ruled import lift_ruled_tables
 from core.documents.formats.outline import Outline
-from core.documents.formats.tables import add_table, is_header, labels_each_row
 from core.documents.formats.text import add_paragraph, starts_item
 
 Item = Paragraph | Table
@@ -25,15 +24,14 @@ def add_pages(outline: Outline, pages: Sequence[Page]) -> None:
     lines = [line for page in pages for line in page.lines]
     flow = _Flow(body_size=usual(lines, "size"))
     for page in pages:
-        for column in split_columns(lift_ruled_tables(page)):
+        for column in filter(None, split_columns(lift_ruled_tables(page))):
             flow.add_column(list(_items(column, page.rules)))
         flow.add_stamps(page.stamps)
 
     joiner = LineJoiner(lines)
     for item in flow.items:
         if isinstance(item, Table):
-            bold = [[_is_bold([cell]) for cell in row if cell] for row in item.rows]
-            add_table(outline, _cell_texts(item, joiner), 0 if labels_each_row(bold) else None)
+            add_printed_table(outline, item, joiner)
         elif level := flow.heading_level(item):
             outline.heading(level, joiner.join(item.lines), quotable=True)
         else:
@@ -92,7 +90,7 @@ class _Flow:
 
     def _extend(self, start: Item, rest: Item) -> bool:
         if isinstance(start, Table) and isinstance(rest, Table):
-            return _extend_table(start, rest)
+            return extend_table(start, rest)
         if isinstance(start, Paragraph) and isinstance(rest, Paragraph):
             is_heading = self.heading_level(start) or self.heading_level(rest)
             return not is_heading and _extend_paragraph(start, rest)
@@ -100,15 +98,22 @@ class _Flow:
 
 
 def _items(column: list[Rectangle], rules: list[Rectangle]) -> Iterator[Item]:
-    parts: list[Rectangle] = []
-    for is_line, run in groupby(sorted(column, key=lambda part: part.top), _is_line):
-        parts += lift_aligned_tables(_lines(list(run)), rules) if is_line else run
-    width = max((p.right for p in column), default=0) - min((p.left for p in column), default=0)
-    for is_line, run in groupby(parts, _is_line):
-        if is_line:
-            yield from paragraphs_of(_lines(list(run)), width)
-        else:
-            yield from (part for part in run if isinstance(part, Table))
+    left, _, right, _ = bounds(column)
+    for part in _gather_lines(sorted(column, key=lambda part: part.top)):
+        pieces = [part] if isinstance(part, Table) else lift_aligned_tables(part, rules)
+        for piece in _gather_lines(pieces):
+            yield from [piece] if isinstance(piece, Table) else paragraphs_of(piece, right - left)
+
+
+def _gather_lines(parts: Iterable[Rectangle]) -> Iterator[Table | list[Line]]:
+    lines: list[Line] = []
+    for part in parts:
+        if isinstance(part, Line):
+            lines.append(part)
+        elif isinstance(part, Table):
+            yield from (lines, part)
+            lines = []
+    yield lines
 
 
 def _are_alike(a: Item, b: Item) -> bool:
@@ -125,46 +130,3 @@ def _extend_paragraph(start: Paragraph, rest: Paragraph) -> bool:
         start.lines += rest.lines
         start.fills_last_line = rest.fills_last_line
     return runs_on
-
-
-def _extend_table(start: Table, rest: Table) -> bool:
-    places = [overlapped((left + 2, right - 2), start.columns) for left, right in rest.columns]
-    if len(start.columns) == len(rest.columns):
-        shift = rest.left - start.left  # to the next column, or to a facing page's margin
-        places = [
-            overlapped((a - shift + 2, b - shift - 2), start.columns) for a, b in rest.columns
-        ]
-        if sum(number in hits for number, hits in enumerate(places)) >= 0.75 * len(places):
-            places = [[number] for number in range(len(places))]
-    if any(len(hits) != 1 for hits in places) or len({hits[0] for hits in places}) < len(places):
-        return False
-    first, *body = (_words(row) for row in rest.rows[:4])
-    if is_header(first, body) or _is_bold(rest.rows[0]) > _is_bold(rest.rows[-1]):
-        if not any(first == _words(row) for row in start.rows[:3]):
-            return False
-    for row in rest.rows:
-        cells = {hits[0]: cell for hits, cell in zip(places, row, strict=True)}
-        start.rows.append([cells.get(number, []) for number in range(len(start.columns))])
-    return True
-
-
-def _cell_texts(table: Table, joiner: LineJoiner) -> Iterator[list[str]]:
-    for row in table.rows:
-        texts = {id(cell): joiner.join(cell) for cell in row}
-        yield [texts[id(cell)] for cell in row]
-
-
-def _words(row: list[list[Line]]) -> list[str]:
-    return [" ".join(line.text for line in cell) for cell in row]
-
-
-def _is_bold(row: list[list[Line]]) -> bool:
-    return all(line.is_bold for cell in row for line in cell)
-
-
-def _is_line(part: Rectangle) -> bool:
-    return isinstance(part, Line)
-
-
-def _lines(parts: list[Rectangle]) -> list[Line]:
-    return [part for part in parts if isinstance(part, Line)]

@@ -19,9 +19,9 @@ _PAGE_NUMBER = re.compile(
 def strip_margins(pages: Sequence[Page]) -> None:
     marginal = [[line for line in page.lines if _in_margin(line, page)] for page in pages]
     stamps = [page.stamps for page in pages]
+    largest = _LARGEST_HEAD * usual((line for page in pages for line in page.lines), "size")
     for index, page in enumerate(pages):
         rows = rows_of(page.lines)
-        largest = _LARGEST_HEAD * usual(page.lines, "size")
         repeated = {
             line
             for row in rows[:_MOST_ROWS] + rows[-_MOST_ROWS:]
@@ -46,7 +46,7 @@ def _running(rows: list[list[Line]], repeated: set[Line]) -> list[Line]:
     for number, (row, inner) in enumerate(pairwise([*rows, []][: _MOST_ROWS + 1])):
         if 2 * len(repeated.intersection(row)) < len(row) or _align(row, inner):
             break
-        if _is_apart(row, inner, 1.6):
+        if _is_apart(row, inner, 1.6) or abs(row[0].size - inner[0].size) > 0.5:
             count = number + 1
     return [line for row in rows[:count] for line in row]
 
@@ -61,7 +61,10 @@ def _page_numbers(rows: list[list[Line]], page: Page) -> list[Line]:
 
 
 def _in_margin(line: Line, page: Page) -> bool:
-    return abs(line.middle) > (0.5 - _MARGIN) * page.height
+    if abs(line.middle) < (0.5 - _MARGIN) * page.height:
+        return False
+    walls = sum(rule.top < line.middle < rule.bottom for rule in page.rules)
+    return walls < 3  # two are a frame, and more are a table
 
 
 def _is_apart(row: list[Line], other: list[Line], sizes: float) -> bool:

@@ -33,6 +33,10 @@ class Rectangle:
     def middle(self) -> float:
         return (self.top + self.bottom) / 2
 
+    @property
+    def is_upright(self) -> bool:
+        return self.bottom - self.top > self.width
+
     def holds(self, other: "Rectangle") -> bool:
         return self.left <= other.centre <= self.right and self.top <= other.middle <= self.bottom
 
@@ -51,10 +55,13 @@ class Line(Rectangle):
         return self.right + first_word + 1.5 * self.size > edge
 
 
+Cells = list[list[Line]]  # a table's row: the lines of each cell
+
+
 @dataclass(slots=True, eq=False)
 class Table(Rectangle):
     columns: list[Span]
-    rows: list[list[list[Line]]]  # the lines of each cell; a merged cell is the same list
+    rows: list[Cells]  # a merged cell is the same list in each of its places
 
 
 @dataclass(slots=True)
@@ -111,7 +118,8 @@ def overlapped(part: Span, columns: Sequence[Span]) -> list[int]:
 def turn(points: Floats, angle: float) -> Floats:
     """Turn points so that a baseline at this clockwise angle becomes level."""
     cos, sin = np.cos(angle), np.sin(angle)
-    return points @ np.array([[cos, -sin], [sin, cos]])
+    turned: Floats = points @ np.array([[cos, -sin], [sin, cos]])
+    return turned
 
 
 def edges(corners: Floats) -> Floats:

@@ -7,7 +7,7 @@ from itertools import pairwise
 import numpy as np
 
 from core.documents.formats.layout.aligned import fill_rows
-from core.documents.formats.layout.page import Line, Page, Rectangle, Table, bounds, rows_of
+from core.documents.formats.layout.page import Cells, Line, Page, Rectangle, Table, bounds, rows_of
 from core.documents.formats.tables import is_figure
 
 _SLACK = 3.0  # points by which rules may miss each other
@@ -28,22 +28,18 @@ def lift_ruled_tables(page: Page) -> list[Rectangle]:
 
 def join_rules(pieces: list[Rectangle]) -> list[Rectangle]:
     """Join rules that were drawn one cell at a time."""
-    level = [(r.middle, r.left, r.right) for r in pieces if not is_upright(r)]
-    upright = [(r.centre, r.top, r.bottom) for r in pieces if is_upright(r)]
+    level = [(r.middle, r.left, r.right) for r in pieces if not r.is_upright]
+    upright = [(r.centre, r.top, r.bottom) for r in pieces if r.is_upright]
     return [Rectangle(start, y, end, y) for y, start, end in _joined(level)] + [
         Rectangle(x, start, x, end) for x, start, end in _joined(upright)
     ]
 
 
-def is_upright(rule: Rectangle) -> bool:
-    return rule.bottom - rule.top > rule.width
-
-
 class _Grid(Rectangle):
     def __init__(self, rules: list[Rectangle]) -> None:
         super().__init__(*bounds(rules))
-        self._upright = [rule for rule in rules if is_upright(rule)]
-        self._level = [rule for rule in rules if not is_upright(rule)]
+        self._upright = [rule for rule in rules if rule.is_upright]
+        self._level = [rule for rule in rules if not rule.is_upright]
         self._xs = _distinct([self.left, self.right, *(rule.left for rule in self._upright)])
         self._ys = _distinct([self.top, self.bottom, *(rule.top for rule in self._level)])
 
@@ -64,13 +60,13 @@ class _Grid(Rectangle):
             return None
         return Table(self.left, self.top, self.right, self.bottom, columns, rows)
 
-    def _empty_cells(self) -> list[list[list[Line]]]:
+    def _empty_cells(self) -> list[Cells]:
         """Places that no rule parts are one cell."""
         walls = [[r for r in self._upright if abs(r.left - x) <= 2 * _SLACK] for x in self._xs]
-        cells: list[list[list[Line]]] = []
+        cells: list[Cells] = []
         for top, bottom in pairwise(self._ys):
             ceilings = [rule for rule in self._level if abs(rule.top - top) <= 2 * _SLACK]
-            row: list[list[Line]] = []
+            row: Cells = []
             for column, (left, right) in enumerate(pairwise(self._xs)):
                 if row and not any(r.top < (top + bottom) / 2 < r.bottom for r in walls[column]):
                     row.append(row[-1])
@@ -82,7 +78,7 @@ class _Grid(Rectangle):
         return cells
 
 
-def _holds_records(row: list[list[Line]]) -> bool:
+def _holds_records(row: Cells) -> bool:
     """Whether figures are stacked between two rules, as where only the header is ruled off."""
     stacked = sum(sum(is_figure(line.text) for line in cell) > 1 for cell in row)
     return len(row[0]) > 1 and stacked > 0 and all(len(cell) != 1 for cell in row)
@@ -90,7 +86,7 @@ def _holds_records(row: list[list[Line]]) -> bool:
 
 def _grids(rules: list[Rectangle]) -> Iterator[_Grid]:
     """Each group of rules that touch."""
-    if not any(map(is_upright, rules)):
+    if not any(rule.is_upright for rule in rules):
         return
     left, top, right, bottom = np.array([(r.left, r.top, r.right, r.bottom) for r in rules]).T
     reaches = (left[:, None] <= right + _SLACK) & (top[:, None] <= bottom + _SLACK)

@@ -4,6 +4,7 @@ import os
 from functools import cache
 from importlib.resources import files
 from itertools import chain
+from typing import Any
 
 import numpy as np
 from PIL.Image import Image
@@ -23,7 +24,7 @@ _MOST_THREADS = 4
 
 
 def find_lines(image: Image) -> tuple[list[Strip], Floats]:
-    """Each line's picture, upright, and its corners: clockwise from the top of its first letter."""
+    """Each line's picture, lying level, and its corners: clockwise from that picture's top left."""
     try:
         strips, found = _engine().detect_and_crop(np.asarray(image)[:, :, ::-1], {})
     except RapidOCRError:  # how it says that there are none
@@ -32,17 +33,20 @@ def find_lines(image: Image) -> tuple[list[Strip], Floats]:
     across, down = (np.linalg.norm(corners[:, n] - corners[:, 0], axis=1) for n in (1, 3))
     were_turned = down.astype(int) >= 1.5 * across.astype(int)
 
-    # The page's lines vote on which way is up, since a short one can't tell alone.
-    quarters = int(down.sum() > across.sum()) - were_turned.astype(int)
+    is_sideways = int(down.sum() > across.sum())
+    quarters = is_sideways - were_turned.astype(int)
     strips = [np.rot90(strip, turns) for strip, turns in zip(strips, quarters, strict=True)]
+    return strips, np.roll(corners, -is_sideways, axis=1)
+
+
+def seem_upside_down(strips: list[Strip]) -> bool:
+    """The lines vote, since a short one can't tell alone. On Hangul they vote at random."""
     _, votes = _engine().cls_and_rotate(strips)
-    half = 2 * (sum(s if label == "180" else -s for label, s in votes.cls_res or []) > 0)
-    turns = int(down.sum() > across.sum()) + half
-    return [np.rot90(strip, half).copy() for strip in strips], np.roll(corners, -turns, axis=1)
+    return sum(label == "180" for label, _ in votes.cls_res or []) > 0.75 * len(strips)
 
 
 def recognize(strips: list[Strip]) -> list[Reading]:
-    result = _engine().recognize_txt(strips)
+    result: Any = _engine().recognize_txt(strips)  # its declared type is not what it returns
     return [
         Reading(text, score, [(c + 0.5) / words.line_txt_len for c in chain(*words.word_cols)])
         for text, score, words in zip(result.txts, result.scores, result.word_results, strict=True)

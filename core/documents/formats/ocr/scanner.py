@@ -1,7 +1,6 @@
 """A picture of a page, as lines with a box for each character."""
 
 import math
-import re
 
 import numpy as np
 from PIL import ImageChops
@@ -17,13 +16,13 @@ from core.documents.formats.layout.page import (
     turn,
     usual,
 )
-from core.documents.formats.ocr.reading import Reading, Strip
+from core.documents.formats.ocr import korean
+from core.documents.formats.ocr.reading import Reading
 from core.documents.formats.outline import note_pages
 from core.documents.formats.placed import Placed, tidy
 
 _SHORTER_SIDE = 1280  # pixels; about 150 dpi on A4 or Letter
 _MOST_PIXELS = 4_000_000
-_HANGUL = re.compile("[가-힣]")
 _NOTEWORTHY_LOSS = 0.15  # of the length of a page's lines
 _TYPE_SIZE = 0.75  # of the height of a line's picture
 
@@ -38,34 +37,30 @@ class Scanner:
 
     def read(self, image: Image, number: int, size: Span) -> Page:
         """Read an RGB picture of a page that measures `size` in points."""
-        from core.documents.formats.ocr import rapid
+        # Slow to load, and most PDFs never need it.
+        from core.documents.formats.ocr.recognition import read_lines
 
-        left, top, *_ = region = _inked(image)
-        strips, corners = rapid.find_lines(image.crop(region))
-        if not strips:
-            return Page(number, size[1])
-        readings = _recognize(strips)
-        if _loss(strips, readings) > _NOTEWORTHY_LOSS:
+        region = _inked(image)
+        found, loss = read_lines(image.crop(region))
+        if loss > _NOTEWORTHY_LOSS:
             self._unread.append(number)
-        corners = ((corners + (left, top)) / image.size - 0.5) * size
+        if not found:
+            return Page(number, size[1])
+        corners = ((np.array([quad for _, quad in found]) + region[:2]) / image.size - 0.5) * size
         across, down = (corners[:, 1] - corners[:, 0]).sum(axis=0)
-        angle = math.atan2(down, across)
         lines = [
-            _line(_placed(reading, quad, number, size), turn(quad, angle))
-            for reading, quad in zip(readings, corners, strict=True)
-            if reading
+            _line(_placed(reading, quad, number, size), turn(quad, math.atan2(down, across)))
+            for (reading, _), quad in zip(found, corners, strict=True)
         ]
         _even_sizes(lines)
         return Page(number, size[0] if abs(down) > abs(across) else size[1], lines)
 
     def notes(self) -> list[str]:
-        from core.documents.formats.ocr import korean
-
-        if not self._unread or korean.is_installed():
-            remedy = "is blurred or in a script that OCR lacks; add a sharper scan or a text copy."
-        else:
-            remedy = "is blurred or in a script that OCR lacks; for Korean, install Tesseract with its Korean data (tesseract-ocr-kor) and add the file again."
-        return note_pages(self._unread, f"Text on {{}} {remedy}")
+        remedy = "add a sharper scan or a text copy"
+        if self._unread and not korean.is_installed():
+            remedy = "if it is Korean, install Tesseract with Korean (tesseract-ocr-kor) and retry"
+        cause = "Text on {} is too blurred for OCR, or in a script that it lacks"
+        return note_pages(self._unread, f"{cause}; {remedy}.")
 
 
 def _inked(image: Image) -> tuple[int, int, int, int]:
@@ -75,39 +70,10 @@ def _inked(image: Image) -> tuple[int, int, int, int]:
     return max(left - 32, 0), max(top - 32, 0), min(right + 32, width), min(bottom + 32, height)
 
 
-def _recognize(strips: list[Strip]) -> list[Reading | None]:
-    """A reading of each line, or None rather than nonsense."""
-    from core.documents.formats.ocr import korean, rapid
-
-    pairs = zip(rapid.recognize(strips), strips, strict=True)
-    readings = [reading if reading.is_credible(strip) else None for reading, strip in pairs]
-    if _loss(strips, readings) > 0.02 and korean.is_installed():
-        for index, reading in enumerate(korean.recognize(strips)):
-            first = readings[index]
-            if _HANGUL.search(reading.text) and reading.is_credible(strips[index]):
-                readings[index] = first if first and _says_as_much(first, reading) else reading
-    if _loss(strips, readings) > 0.5:  # what passed on such a page may have passed by luck
-        return [r if r and r.confidence > 0.97 and len(r.centres) > 9 else None for r in readings]
-    return readings
-
-
-def _says_as_much(first: Reading, second: Reading) -> bool:
-    return first.confidence > 0.95 and len(first.centres) >= len(second.centres)
-
-
-def _loss(strips: list[Strip], readings: list[Reading | None]) -> float:
-    """The share of text that has no reading. Specks and icons, being short, don't count."""
-    lengths = np.array([max(strip.shape[1] / strip.shape[0] - 1.5, 0) for strip in strips])
-    return float(lengths[[reading is None for reading in readings]].sum() / max(lengths.sum(), 1))
-
-
 def _placed(reading: Reading, quad: Floats, number: int, size: Span) -> str:
     text = " ".join(reading.text.split())
     letters = [index for index, character in enumerate(text) if character != " "]
-    known = np.interp(
-        np.linspace(0, 1, len(letters)), np.linspace(0, 1, len(reading.centres)), reading.centres
-    )
-    centres = np.interp(range(len(text)), letters, known)
+    centres = np.interp(range(len(text)), letters, reading.centres)
     cuts = np.concatenate([[0], (centres[1:] + centres[:-1]) / 2, [1]])[:, None]
     tops, bottoms = quad[0] + cuts * (quad[1] - quad[0]), quad[3] + cuts * (quad[2] - quad[3])
     corners = np.stack([tops[:-1], tops[1:], bottoms[1:], bottoms[:-1]], axis=1)

@@ -23,9 +23,18 @@ _UNSEEN_GROUPS = re.compile(
     r"\*|(font|color)tbl|stylesheet|info|pict|fldinst|annotation|nonesttables|(head|foot)er[lrf]?"
 )
 _CHARACTERS = {
-    **{"tab": " ", "line": " ", "nestcell": " ", "~": " ", "_": "-", "bullet": "•"},
-    **{"endash": "–", "emdash": "—", "lquote": "‘", "rquote": "’"},
-    **{"ldblquote": "“", "rdblquote": "”"},
+    "tab": " ",
+    "line": " ",
+    "nestcell": " ",
+    "~": " ",
+    "_": "-",
+    "bullet": "•",
+    "endash": "–",
+    "emdash": "—",
+    "lquote": "‘",
+    "rquote": "’",
+    "ldblquote": "“",
+    "rdblquote": "”",
 }
 
 

@@ -27,6 +27,7 @@ class Graphics:
         self._view = view
         self._strokes: list[Corners] = []
         self._pictures: list[tuple[Corners, Any]] = []
+        self._has_hidden_text = False  # as a scanner's own OCR leaves
         count = raw.FPDFPage_CountObjects(source)
         self.is_blank = count == 0
         self._collect([raw.FPDFPage_GetObject(source.raw, n) for n in range(count)], PdfMatrix())
@@ -48,7 +49,8 @@ class Graphics:
             if across < _NARROWEST_PICTURE:
                 continue
             covering = sum(len(line.text) for line in lines if picture.holds(line))
-            if covering <= _OWN_TEXT * share and (fingerprint := _fingerprint(handle)) not in seen:
+            has_own_text = covering > (0 if self._has_hidden_text else _OWN_TEXT * share)
+            if not has_own_text and (fingerprint := _fingerprint(handle)) not in seen:
                 seen.add(fingerprint)
                 wanted.append(corners)
                 total += share
@@ -59,6 +61,9 @@ class Graphics:
             kind = raw.FPDFPageObj_GetType(handle)
             if kind == raw.FPDF_PAGEOBJ_PATH and len(self._strokes) < _MOST_PIECES:
                 self._strokes += _strokes(handle, matrix)
+            elif kind == raw.FPDF_PAGEOBJ_TEXT and not self._has_hidden_text:
+                mode = raw.FPDFTextObj_GetTextRenderMode(handle)
+                self._has_hidden_text = mode == raw.FPDF_TEXTRENDERMODE_INVISIBLE
             elif kind == raw.FPDF_PAGEOBJ_IMAGE:
                 self._pictures.append((_bounds(handle, matrix), handle))
             elif kind == raw.FPDF_PAGEOBJ_FORM:
@@ -83,7 +88,7 @@ def _strokes(path: Any, outer: PdfMatrix) -> Iterator[Corners]:
         raw.FPDFPathSegment_GetPoint(segment, x, y)
         end = matrix.on_point(x.value, y.value)
         if raw.FPDFPathSegment_GetType(segment) == raw.FPDF_SEGMENT_LINETO:
-            yield (*start, *end)
+            yield start[0], start[1], end[0], end[1]
         start = end
 
 

@@ -4,16 +4,15 @@ import math
 import re
 from collections import Counter
 from ctypes import c_double, create_string_buffer
-from itertools import groupby, pairwise
+from itertools import groupby
 
 import numpy as np
 from numpy.typing import NDArray
 from pypdfium2 import PdfPage, raw
 
-from core.documents.formats.layout.page import Line, Page, Rectangle, bounds
-from core.documents.formats.layout.ruled import is_upright
+from core.documents.formats.layout.page import Line, Page, Rectangle
 from core.documents.formats.pdf.view import View
-from core.documents.formats.placed import Placed, cut, pair_surrogates, tidy
+from core.documents.formats.placed import Placed, pair_surrogates, tidy
 from core.documents.formats.text import superscript
 
 Indices = NDArray[np.intp]
@@ -22,6 +21,8 @@ _LINE_END_HYPHEN = re.compile("\x02|\xad(?=\r)")  # PDFium's own code for it, or
 _SURROGATES = re.compile("[\ud800-\udbff][\udc00-\udfff]")
 _LEADER = re.compile(r"(?:[.·…] ?){4,}|(?<= )\.\.(?= )")
 _UNMAPPED = re.compile("[\x00-\x08\x0e-\x1f\x80-\x9f\ue000-\uefff\ufffd]")
+_DIGITS = re.compile(r"\d+")
+_BEFORE_MARK = re.compile(r"([.,;:”’\"]|[^\W\d]{3})\s*$")
 _BOLD = re.compile(rb"(?i)bold|black|heavy|demi|-medi$|bx\d|[-,]bd?$")
 _WIDE_GAP = 0.8  # of a character's height
 
@@ -83,25 +84,24 @@ class TextLayer:
         breaks: NDArray[np.bool_] = (np.abs(np.diff(middle)) > height / 2) | (
             gap > _WIDE_GAP * height
         )
-        for rule in filter(is_upright, rules):
+        for rule in (rule for rule in rules if rule.is_upright):
             is_beside = (rule.top < middle[1:]) & (middle[1:] < rule.bottom)
             breaks |= is_beside & (centre[:-1] < rule.left) & (rule.left <= centre[1:])
         return breaks
 
     def _mark_superscripts(self, shown: Indices) -> None:
-        """Drop a footnote's mark after punctuation, and keep other raised digits raised."""
+        """Drop a footnote's mark, and keep an exponent raised."""
         _, top, _, bottom = self._edges[shown].T
-        height, rise = bottom - top, -np.diff(bottom) / np.maximum(bottom - top, 1)[:-1]
+        height = np.maximum(bottom - top, 1)
+        rise = -np.diff(bottom) / height[:-1]
         are_raised = (height[1:] < 0.85 * height[:-1]) & (rise > 0.2) & (rise < 0.8)
-        for position in np.flatnonzero(are_raised) + 1:
-            start = end = int(shown[position])
-            while (
-                self._text[end : end + 1].isdecimal() and self._edges[end, 3] < bottom[position] + 1
-            ):
-                end += 1
-            is_mark = self._text[shown[position - 1]] in '.,;:”’"'
-            digits = " " * (end - start) if is_mark else superscript(self._text[start:end])
-            self._text = self._text[:start] + digits + self._text[end:]
+        for start in shown[1:][are_raised].tolist():
+            if digits := _DIGITS.match(self._text, start):
+                level = self._edges[start : digits.end(), 3] < self._edges[start, 3] + 1
+                end = start + int(level.sum())
+                is_mark = _BEFORE_MARK.search(self._text, max(start - 6, 0), start)
+                raised = "\u200b" * (end - start) if is_mark else superscript(self._text[start:end])
+                self._text = self._text[:start] + raised + self._text[end:]
 
     def _line(self, run: Indices) -> Line:
         start, middle, last = int(run[0]), int(run[len(run) // 2]), int(run[-1])
