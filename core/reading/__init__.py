@@ -1,0 +1,1 @@
+"""From a question and passages to the spans that a reader model takes for answers."""

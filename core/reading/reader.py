@@ -1,0 +1,63 @@
+"""Read a passage with a transformers question answering model."""
+
+import re
+from dataclasses import dataclass
+
+from core.documents.sentences import Extent
+from core.inference.model import Model
+from core.reading.spans import best_spans
+from core.reading.windows import tokens_from, windows
+
+SPANS_PER_WINDOW = 12
+
+_WORD = re.compile(r"[0-9A-Za-zÀ-ÿ]+(?:(?<=\d)[.,:](?=\d)[0-9A-Za-z]+)*")
+
+
+@dataclass(frozen=True)
+class Span:
+    extent: Extent
+    score: float  # start logit plus end logit
+    no_answer: float  # the same for the window's first token, which stands for "not here"
+
+    @property
+    def margin(self) -> float:
+        """Comparable across passages, unlike the score."""
+        return self.score - self.no_answer
+
+
+class Reader:
+    def __init__(self, model: Model) -> None:
+        self._model = model
+        self.fingerprint = model.manifest.fingerprint
+
+    def read(self, question: str, subject: str, text: str, part: Extent) -> list[Span]:
+        """The best spans in a part of `text`. The model sees the subject, but can't quote it."""
+        model, lead = self._model, f"{subject}: "
+        shift = part.start - len(lead)
+        spans = []
+        for window in windows(
+            model.tokenizer, question, lead + part.of(text), model.manifest.max_tokens
+        ):
+            # One window at a time: in int8, a result would depend on its batch mates.
+            starts, ends = model.run([window])[0].T
+            offsets, no_answer = window.offsets, float(starts[0] + ends[0])
+            inside = tokens_from(window, len(lead))
+            for first, last, score in best_spans(starts, ends, inside, SPANS_PER_WINDOW):
+                start, end = max(part.start, offsets[first][0] + shift), offsets[last][1] + shift
+                if any(map(str.isalnum, text[start:end])):
+                    spans.append(Span(whole_words(text, start, end), score, no_answer))
+        best: dict[Extent, Span] = {}
+        for span in sorted(spans, key=lambda span: -span.margin):
+            best.setdefault(span.extent, span)
+        return list(best.values())
+
+
+def whole_words(text: str, start: int, end: int) -> Extent:
+    """Widen a span so that it cuts no word or number: "500" out of "1,500" would be false."""
+    for word in _WORD.finditer(text):
+        if word.start() < start < word.end():
+            start = word.start()
+        if word.start() < end < word.end():
+            end = word.end()
+    quote = text[start:end]
+    return Extent(end - len(quote.lstrip()), start + len(quote.rstrip(" \n,;:")))
