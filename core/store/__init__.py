@@ -1,0 +1,1 @@
+"""SQL holds everything. Queries that act for someone take that user."""
