@@ -1,0 +1,1 @@
+"""From a question to a quote, or to "I can't find that"."""

@@ -1,0 +1,98 @@
+"""Every quote that might be the answer, in each size that might suit the question."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from enum import StrEnum
+
+from core.answering.evidence import Evidence
+from core.documents.context import extent_of, list_around, statement
+from core.documents.sentences import Extent
+from core.reading.reader import Span
+from core.retrieval.retriever import Hit
+
+LEADS = 5
+SPANS_PER_READING = 3
+
+_CELL = re.compile(r"(?:^|; )(?P<header>[^;:]+): (?P<value>.+?)(?=; [^;:]+: |$)")
+_UNIT = re.compile(
+    r" ?(?:%|°[CF]?|(?:percent|[mb]illion|thousand|[kmgt]i?b|[kcm]m|[km]g|[ap]\.?m"
+    r"|(?:business |working |calendar )?(?:second|minute|hour|day|week|month|year)s?)\b)",
+    re.IGNORECASE,
+)
+_CURRENCIES = "$€£¥₩"
+
+
+class Shape(StrEnum):
+    SPAN = "span"
+    SPAN_TO_END = "span_to_end"  # of its sentence, where its conditions tend to stand
+    CELL = "cell"
+    SENTENCE = "sentence"
+    WITH_PREVIOUS = "with_previous"
+    WITH_NEXT = "with_next"
+    WITH_LIST = "with_list"
+    LIST = "list"
+
+
+@dataclass(frozen=True)
+class Candidate:
+    hit: Hit  # the sentence that it grew from
+    shape: Shape
+    extent: Extent
+    header: str = ""  # a cell's
+
+    @property
+    def text(self) -> str:
+        return self.extent.of(self.hit.source.passage.text)
+
+
+def candidates(evidence: Evidence) -> list[Candidate]:
+    distinct: dict[tuple[int, Extent], Candidate] = {}
+    whole = (found for hit in evidence.leads[:LEADS] for found in _around(hit))
+    for found in (*whole, *_from_readings(evidence)):
+        distinct.setdefault((found.hit.source.id, found.extent), found)
+    return list(distinct.values())
+
+
+def _around(hit: Hit) -> Iterator[Candidate]:
+    passage, index = hit.source.passage, hit.index
+    yield Candidate(hit, Shape.SENTENCE, hit.extent)
+    if passage.is_row:
+        for cell in _CELL.finditer(passage.text):
+            if (value := Extent(*cell.span("value"))).overlaps(hit.extent):
+                yield Candidate(hit, Shape.CELL, value, cell["header"])
+        return
+    if items := list_around(passage, index):
+        yield Candidate(hit, Shape.LIST, extent_of(passage, items[0], items[-1]))
+        yield Candidate(hit, Shape.WITH_LIST, statement(passage, index))
+    if index > 0:
+        yield Candidate(hit, Shape.WITH_PREVIOUS, extent_of(passage, index - 1, index))
+    if index + 1 < len(passage.sentences):
+        yield Candidate(hit, Shape.WITH_NEXT, extent_of(passage, index, index + 1))
+
+
+def _from_readings(evidence: Evidence) -> Iterator[Candidate]:
+    for source, spans in evidence.spans.items():
+        sentences = [hit for hit in evidence.hits if hit.source.id == source.id]
+        yield from _from_spans(spans, sentences)
+    for hit, spans in evidence.rereadings.items():
+        yield from _from_spans(spans, [hit])
+
+
+def _from_spans(spans: list[Span], sentences: list[Hit]) -> Iterator[Candidate]:
+    for rank, span in enumerate(spans[:SPANS_PER_READING]):
+        if hit := next((hit for hit in sentences if hit.extent.overlaps(span.extent)), None):
+            extent = with_unit(hit.source.passage.text, span.extent)
+            yield Candidate(hit, Shape.SPAN, extent)
+            if rank == 0 and not hit.source.passage.is_row:
+                end = max(extent.end, hit.extent.end - hit.text.endswith("."))
+                yield Candidate(hit, Shape.SPAN_TO_END, Extent(extent.start, end))
+
+
+def with_unit(text: str, extent: Extent) -> Extent:
+    start, end = extent
+    if start > 0 and text[start].isdigit() and text[start - 1] in _CURRENCIES:
+        start -= 1
+    if text[end - 1].isdigit() and (unit := _UNIT.match(text, end)):
+        end = unit.end()
+    return Extent(start, end)
