@@ -1,0 +1,1 @@
+"""Every way in, each thin: the browser, HTTP and the command line."""
