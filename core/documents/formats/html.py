@@ -13,7 +13,8 @@ from core.documents.formats.text import superscript
 
 _UNSEEN = """
     script, style, template, noscript, svg, iframe, object, select, textarea, rt, rp, annotation,
-    del, [hidden]:not([role=tabpanel]), [style*="display:none" i], [style*="display: none" i],
+    del, s, strike,
+    [hidden]:not([role=tabpanel]), [style*="display:none" i], [style*="display: none" i],
     sup:has(a[href^="#"]), a[epub\\:type=noteref]
 """
 _NAVIGATION = """
@@ -42,7 +43,7 @@ def read(content: bytes, outline: Outline) -> None:
     if title and (title.tag == "h1" or not page.css_first("h1")):
         outline.heading(TITLE, title.text())
     _remove(page, _NAVIGATION)
-    _add_page(outline, page, "main, [role=main]")
+    _add_page(outline, page, ":is(main, [role=main]):not(:empty)")
 
 
 def add_html(outline: Outline, markup: str) -> None:
@@ -56,6 +57,7 @@ def _parse(markup: str) -> LexborHTMLParser:
 
 def _add_page(outline: Outline, page: LexborHTMLParser, content: str) -> None:
     _remove(page, _UNSEEN)
+    page.unwrap_tags(["font"])  # old pages leave thousands of them unclosed
     if root := page.css_first(content) or page.body:
         walker = _Walker(outline)
         walker.visit_children(root)

@@ -1,12 +1,14 @@
 """Scans and photographs. Each frame of a TIFF is a page."""
 
 import warnings
+from collections.abc import Callable
 from io import BytesIO
 
 from PIL import Image, ImageOps
 
 from core.documents.formats import limits
 from core.documents.formats.layout.flow import add_pages
+from core.documents.formats.layout.page import Span
 from core.documents.formats.ocr import Scanner, best_scale
 from core.documents.formats.outline import Outline
 
@@ -21,8 +23,7 @@ def read(content: bytes, outline: Outline) -> None:
     scanner = Scanner()
     pages = []
     for number in range(1, _count_pages(image) + 1):
-        frame = _frame(image, number)
-        frame = ImageOps.scale(frame, min(best_scale(frame.size), _MOST_ENLARGED))
+        frame = _frame(image, number, lambda size: min(best_scale(size), _MOST_ENLARGED))
         scale = _PAGE_POINTS / min(frame.size)
         pages.append(scanner.read(frame, number, (frame.width * scale, frame.height * scale)))
     outline.notes += scanner.notes()
@@ -33,7 +34,7 @@ def render(content: bytes, page: int, width: int) -> Image.Image | None:
     image = _open(content)
     if not 1 <= page <= _count_pages(image):
         return None
-    return ImageOps.contain(_frame(image, page), (width, 4 * width))
+    return _frame(image, page, lambda size: width / max(size[0], size[1] / 4))
 
 
 def _open(content: bytes) -> Image.Image:
@@ -48,13 +49,13 @@ def _count_pages(image: Image.Image) -> int:
     return getattr(image, "n_frames", 1) if image.format == "TIFF" else 1
 
 
-def _frame(image: Image.Image, number: int) -> Image.Image:
+def _frame(image: Image.Image, number: int, scale: Callable[[Span], float]) -> Image.Image:
     """A page as a viewer shows it: turned as the camera noted, in 8 bits, on white."""
     image.seek(number - 1)
     limits.MEGAPIXELS.check(image.width * image.height / 1e6)
     frame = ImageOps.exif_transpose(image)
     if frame.mode.startswith("I;16"):
-        frame = frame.convert("I").point(lambda level: level / 256)
-    if frame.has_transparency_data:
-        frame = Image.alpha_composite(Image.new("RGBA", frame.size, "white"), frame.convert("RGBA"))
-    return frame.convert("RGB")
+        frame = frame.convert("I").point(lambda level: level / 256).convert("L")
+    frame = frame.convert("RGBA") if frame.mode not in ("L", "RGB", "RGBA") else frame
+    frame = ImageOps.scale(frame, scale(frame.size)).convert("RGBA")
+    return Image.alpha_composite(Image.new("RGBA", frame.size, "white"), frame).convert("RGB")

@@ -24,7 +24,7 @@ def read(content: bytes, outline: Outline) -> None:
     outline.add("; ".join(fields), Kind.ROW)
     if body := message.get_body(("html", "plain")):
         add = add_html if body.get_content_subtype() == "html" else add_text
-        add(outline, body.get_content() if body.get_content_charset() else decode(_payload(body)))
+        add(outline, _text(body))
 
 
 def members(content: bytes) -> Iterator[Member]:
@@ -47,6 +47,13 @@ def _attachments(part: MIMEPart) -> Iterator[MIMEPart]:
             yield from _attachments(child)
     elif part.get_content_type() == "message/rfc822" or (part.get_filename() and not is_decoration):
         yield part
+
+
+def _text(part: MIMEPart) -> str:
+    try:
+        return _payload(part).decode(part.get_content_charset("utf-8"))
+    except (LookupError, UnicodeDecodeError):  # senders misstate it, or leave it out
+        return decode(_payload(part))
 
 
 def _payload(part: MIMEPart) -> bytes:

@@ -3,9 +3,10 @@
 import re
 from collections.abc import Iterable, Sequence, Sized
 from dataclasses import dataclass
-from itertools import chain, islice, pairwise, takewhile, zip_longest
+from itertools import chain, count, filterfalse, islice, pairwise, takewhile, zip_longest
 
 from core.documents.blocks import Kind
+from core.documents.formats import limits
 from core.documents.formats.outline import Outline
 from core.documents.formats.placed import Placed, join, tidy
 
@@ -17,7 +18,6 @@ _YEAR = re.compile(r"(19|20)\d\d")
 _CAPTION_LEVEL = 100  # below any heading
 _LONGEST_CAPTION = 120
 _SAMPLE_ROWS = 50
-_MAX_SPAN = 1000
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,21 +29,18 @@ class Cell:
 
 def spread(rows: Iterable[Iterable[Cell]]) -> list[list[str]]:
     """A grid in which a merged cell's text stands in every place that it covers."""
-    grid: list[list[str]] = []
-    hanging: dict[tuple[int, int], str] = {}
-    for number, cells in enumerate(rows):
-        row: list[str] = []
+    listed = [list(row) for row in rows]
+    grid: list[dict[int, str]] = [{} for _ in listed]
+    places = 0
+    for number, cells in enumerate(listed):
+        free = filterfalse(grid[number].__contains__, count())
         for cell in cells:
-            while (number, len(row)) in hanging:
-                row.append(hanging.pop((number, len(row))))
-            for _ in range(min(cell.columns, _MAX_SPAN)):
-                for below in range(1, min(cell.rows, _MAX_SPAN)):
-                    hanging[number + below, len(row)] = cell.text
-                row.append(cell.text)
-        while (number, len(row)) in hanging:
-            row.append(hanging.pop((number, len(row))))
-        grid.append(row)
-    return grid
+            covered = grid[number : number + max(cell.rows, 1)]
+            limits.CELLS.check(places := places + cell.columns * len(covered))
+            for column in islice(free, max(cell.columns, 1)):
+                for row in covered:
+                    row[column] = cell.text
+    return [[row.get(column, "") for column in range(max(row, default=-1) + 1)] for row in grid]
 
 
 def holds_data(rows: Sequence[Sized]) -> bool:

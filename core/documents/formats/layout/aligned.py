@@ -50,22 +50,21 @@ def fill_rows(rows: list[Row], columns: list[Span], rules: Sequence[Rectangle]) 
     is_paced = sum(parted) >= max(2, len(parted) / 4)
     table = cells[:1]
     for row, pitch, is_parted in zip(cells[1:], pitches, parted, strict=True):
-        if not is_parted and (
-            pitch < 0.9 or _continues(table[-1], row, columns, is_paced=is_paced)
-        ):
+        is_close = is_paced or pitch < 0.9  # or is a line of a cell that is centred in its row
+        if not is_parted and _continues(table[-1], row, columns, is_close=is_close):
             table[-1] = [above + cell for above, cell in zip(table[-1], row, strict=True)]
         else:
             table.append(row)
     return table
 
 
-def _continues(above: Cells, row: Cells, columns: list[Span], *, is_paced: bool) -> bool:
+def _continues(above: Cells, row: Cells, columns: list[Span], *, is_close: bool) -> bool:
     ends = [*(left for left, _ in columns[1:]), columns[-1][1]]
     pairs = [(a[-1], b[0], end) for a, b, end in zip(above, row, ends, strict=True) if a and b]
     if any(is_figure(upper.text) and is_figure(lower.text) for upper, lower, _ in pairs):
         return False
     could_wrap = all(upper.leaves_no_room(lower, end) for upper, lower, end in pairs)
-    if is_paced:
+    if is_close:
         return could_wrap or not (all(row) and all(above))
     lacks_figures = _has_figure(above[1:]) and not _has_figure(row[1:])
     lacks_words = any(a and not b and not _has_figure([a]) for a, b in zip(above, row, strict=True))

@@ -7,6 +7,7 @@ from math import inf
 from operator import attrgetter
 
 from core.documents.formats.layout.page import Line, Rectangle, usual
+from core.documents.formats.text import breaks_sentence
 
 _NARROWEST_COLUMN = 9  # in type sizes
 _FEWEST_LINES = 3
@@ -33,7 +34,7 @@ def _left_edges(parts: Sequence[Rectangle]) -> list[float]:
     """Where a gutter could end: just before lines of prose, with something to their left."""
     first_end = min((part.right for part in parts), default=0.0)
     starts = Counter(
-        part.left // 2 * 2 - 1
+        part.left // 2 * 2 - 2
         for part in parts
         if part.left > first_end and (not isinstance(part, Line) or _is_wide(part))
     )
@@ -89,7 +90,17 @@ def _side_by_side(parts: list[Rectangle], x: float) -> list[Rectangle]:
         is_tall = first[0].left <= x and len(first) > _TALLEST_CELL
         if is_tall and _are_level(first + second, x) and _could_flow(first + second, x):
             return first + second
-    return parts if all(map(_is_prose, _sides(parts, x))) else []
+    left, right = _sides(parts, x)
+    are_both_prose = _is_prose(left) and _is_prose(right)
+    return parts if are_both_prose or _ignores(left, right) or _ignores(right, left) else []
+
+
+def _ignores(side: list[Line], other: list[Line]) -> bool:
+    """Whether sentences run on down one side, however much is said beside them on the other."""
+    wide = sorted(filter(_is_wide, side), key=attrgetter("top"))
+    wrapped = [b for a, b in pairwise(wide) if breaks_sentence(a.text, b.text)]
+    accompanied = sum(any(abs(o.middle - w.middle) < w.size / 2 for o in other) for w in wrapped)
+    return len(wrapped) > _TALLEST_CELL and _is_prose(wide) and accompanied > 0.6 * len(wrapped)
 
 
 def _are_level(parts: list[Rectangle], x: float) -> bool:

@@ -46,9 +46,14 @@ def _has_new_header(start: Table, rest: Table) -> bool:
 
 
 def _lacks_header(table: Table) -> bool:
-    reads_as_text = any(len(text) > _LONGEST_HEADER for text in _words(table.rows[0])[1:])
+    reads_as_text = any(map(_reads_as_text, _words(table.rows[0])[1:]))
     bold = [[_is_bold([cell]) for cell in row if cell] for row in table.rows]
     return not _is_bold(table.rows[0]) and (reads_as_text or labels_each_row(bold))
+
+
+def _reads_as_text(cell: str) -> bool:
+    is_phrase = cell.count(" ") >= 2 and (cell[0].islower() or cell.endswith("."))
+    return is_phrase or len(cell) > _LONGEST_HEADER
 
 
 def _words(row: Cells) -> list[str]:

@@ -1,6 +1,5 @@
 """RapidOCR, whose package holds models for Latin script, Chinese and Japanese."""
 
-import os
 from functools import cache
 from importlib.resources import files
 from itertools import chain
@@ -20,7 +19,6 @@ _MODELS = {
     "Cls": "ch_ppocr_mobile_v2.0_cls_mobile.onnx",
     "Rec": "PP-OCRv6_rec_small.onnx",
 }
-_MOST_THREADS = 4
 
 
 def find_lines(image: Image) -> tuple[list[Strip], Floats]:
@@ -56,7 +54,6 @@ def recognize(strips: list[Strip]) -> list[Reading]:
 @cache
 def _engine() -> RapidOCR:
     models = files("rapidocr") / "models"
-    threads = min(int(os.environ.get("OMP_NUM_THREADS") or os.cpu_count() or 1), _MOST_THREADS)
     return RapidOCR(
         params={
             **{f"{task}.model_path": str(models / name) for task, name in _MODELS.items()},
@@ -66,6 +63,6 @@ def _engine() -> RapidOCR:
             "Global.use_vertical_padding": False,
             "Global.return_word_box": True,
             "Global.log_level": "error",
-            "EngineConfig.onnxruntime.intra_op_num_threads": threads,
+            "EngineConfig.onnxruntime.intra_op_num_threads": 1,  # other cores are for questions
         }
     )

@@ -15,7 +15,7 @@ _SOME, _MOST = 0.02, 0.5  # of a page's text
 
 
 def read_lines(image: Image) -> tuple[list[tuple[Reading, Floats]], float]:
-    """Lines with their corners, clockwise from the first letter's top, and the share left unread."""
+    """Lines with their corners, clockwise from the first letter's top, and the share unread."""
     strips, corners = rapid.find_lines(image)
     if not strips:
         return [], 0.0

@@ -14,8 +14,9 @@ from core.documents.formats.layout.flow import add_pages
 from core.documents.formats.layout.page import Page, usual
 from core.documents.formats.ocr import Scanner, best_scale
 from core.documents.formats.outline import Outline, note_pages
+from core.documents.formats.pdf.characters import Characters
 from core.documents.formats.pdf.graphics import Graphics
-from core.documents.formats.pdf.text_layer import TextLayer
+from core.documents.formats.pdf.text_layer import add_text_layer
 from core.documents.formats.placed import Placed
 from core.documents.formats.registry import PASSWORD_PROTECTED
 from core.errors import UnreadableFileError
@@ -88,9 +89,10 @@ def _read_text_layers(
 
 
 def _read_page(source: PdfPage, number: int, seen: set[int]) -> tuple[Page, Boxes]:
-    layer = TextLayer(source, number)
-    graphics = Graphics(source, layer.view)
-    page = layer.page(graphics.rules())
+    characters = Characters(source, number)
+    graphics = Graphics(source, characters.view)
+    page = Page(number, characters.view.height, rules=graphics.rules())
+    add_text_layer(page, characters)
     if not page.lines and not graphics.is_blank:
         return page, np.array([(number, 0, 0, BOX_SCALE, BOX_SCALE)], BOX)
     return page, graphics.new_pictures(page.lines, seen)
@@ -100,11 +102,12 @@ def _add_picture_text(page: Page, source: PdfPage, pictures: Boxes, scanner: Sca
     size = source.get_size()
     image = _draw(source, best_scale(size))
     scanned = scanner.read(_showing_only(image, pictures, page), page.number, size)
-    if body_size := usual(page.lines, "size"):
-        for line in scanned.lines if len(scanned.lines) < len(page.lines) else []:
-            line.size = min(line.size, body_size)  # a logo's lettering is not a heading
-    else:
-        page.height = scanned.height
+    if not page.lines:
+        page.height, page.rules = scanned.height, page.rules or scanned.rules
+    elif len(scanned.lines) < len(page.lines):  # a figure, whose lettering is not a heading
+        body_size = usual(page.lines, "size")
+        for line in scanned.lines:
+            line.size, line.is_bold = min(line.size, body_size), False
     page.lines += scanned.lines
 
 

@@ -145,3 +145,31 @@ def test_boxes_stay_with_their_characters_through_clean_up():
 def test_a_page_that_is_not_there():
     with pytest.raises(NotFoundError):
         render_page("a.pdf", pdf([lines("One.")]), 2)
+
+
+def test_words_parted_only_by_letter_spacing():
+    def draw(canvas):
+        canvas.drawString(60, 600, "an inde")
+        canvas.drawString(60 + canvas.stringWidth("an inde"), 600, "xi", charSpace=3)
+        canvas.drawString(63 + canvas.stringWidth("an indexi"), 600, "nto", charSpace=0)
+
+    assert texts("a.pdf", pdf([draw])) == ["an index into"]
+
+
+def test_a_figure_printed_close_to_the_next_cell():
+    def draw(canvas):
+        for y, site, staff, manager in [
+            (686, "Porto", "12", "Ana Silva"),
+            (672, "Faro", "7", "Rui"),
+        ]:
+            canvas.drawString(60, y, site)
+            canvas.drawRightString(196, y, staff)
+            canvas.drawString(200, y, manager)
+
+    header = [
+        lines(name, x=x, y=100) for name, x in [("Site", 60), ("Staff", 160), ("Run by", 200)]
+    ]
+    assert texts("a.pdf", pdf([*header, draw])) == [
+        "Site: Porto; Staff: 12; Run by: Ana Silva",
+        "Site: Faro; Staff: 7; Run by: Rui",
+    ]
