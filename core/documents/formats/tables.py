@@ -127,13 +127,14 @@ def _count_header_rows(rows: list[Row]) -> int:
 
 
 def _label(row: Row, header: Row) -> str:
+    if len(row) > 2 and len(set(row)) == 1 and not is_figure(row[0]):
+        return row[0]  # a title merged across the table
     fields: list[str] = []
-    previous = None
     for cell, name in zip_longest(row, header, fillvalue=""):
-        # A cell merged across columns is one object, and is said once.
-        if cell and not (cell is previous and len(cell) > 1):
-            fields.append(join([name.removesuffix(":"), cell], ": ") if name else cell)
-        previous = cell
+        field = join([name.removesuffix(":"), cell], ": ") if name else cell
+        is_merged = fields[-1:] == [field] and not is_figure(cell)
+        if cell and not is_merged:
+            fields.append(field)
     separator = ": " if not header and len(row) == 2 else "; "  # a label and its value
     pieces: list[str] = []
     for field in fields:

@@ -117,6 +117,7 @@ def _table(run: list[Row], rules: list[Rectangle], *, is_first: bool) -> Table |
     if fitting < 0.6 * len(split) or gutter * fitting < 2.5:
         return None
     lines = [line for row in run for line in row]
+    columns = _pair_headers(columns, run)
     return Table(*bounds(lines), columns, fill_rows(run, columns, rules))
 
 
@@ -132,6 +133,20 @@ def _columns(rows: list[Row], known: Sequence[Span] = ()) -> list[Span]:
                 left, right = columns[hits[0]]
                 columns[hits[0]] = (min(left, line.left), max(right, line.right))
     return sorted(columns)
+
+
+def _pair_headers(columns: list[Span], run: list[Row]) -> list[Span]:
+    """A header set to the left may not overlap the figures set to the right beneath it."""
+    header, *body = (_cells(row, columns) for row in run)
+    uses = [(bool(cell), any(row[n] for row in body)) for n, cell in enumerate(header)]
+    only_header, only_body = (True, False), (False, True)
+    paired: list[Span] = []
+    for n, (left, right) in enumerate(columns):
+        is_other_half = set(uses[max(n - 1, 0) : n + 1]) == {only_header, only_body}
+        if is_other_half and paired[-1] == columns[n - 1]:
+            left = paired.pop()[0]
+        paired.append((left, right))
+    return paired
 
 
 def _cells(row: Row, columns: list[Span]) -> Cells:

@@ -60,12 +60,8 @@ class Scanner:
             for line in _lines(reading, quad, angle, number, size)
         ]
         _even_sizes(lines)
-        return Page(
-            number,
-            size[0] if abs(down) > abs(across) else size[1],
-            lines,
-            _level_rules(image, angle, size),
-        )
+        height = size[0] if abs(down) > abs(across) else size[1]
+        return Page(number, height, lines, _level_rules(image, angle, size))
 
     def notes(self) -> list[str]:
         remedy = "add a sharper scan or a text copy"

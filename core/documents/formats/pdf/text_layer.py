@@ -15,7 +15,7 @@ Flags = NDArray[np.bool_]
 
 # Gaps, in heights of a character.
 _NO_GAP, _WORD_GAP, _WIDE_GAP = 0.05, 0.17, 0.8
-_BETWEEN_WORDS = re.compile("(?<=[a-z]) (?=[a-zA-Z])")
+_BETWEEN_WORDS = re.compile("(?<=[a-z]) (?=[a-z])")
 _AFTER_FIGURE = re.compile(r"(?<=[\d%]) (?=[!-~])")
 
 
@@ -84,6 +84,6 @@ class _Layer:
         """A spreadsheet prints a figure close to the next cell, but with no real space between."""
         text, is_inferred = self._characters.text, self._characters.is_inferred
         sample = [is_inferred(gap.start()) for gap in islice(_BETWEEN_WORDS.finditer(text), 30)]
-        if sum(sample) >= len(sample) / 4:  # this producer writes few real spaces anywhere
+        if sum(sample) > len(sample) / 4:  # this producer writes few real spaces anywhere
             return []
         return [gap.start() - 1 for gap in _AFTER_FIGURE.finditer(text) if is_inferred(gap.start())]

@@ -91,3 +91,8 @@ def test_a_second_table_on_a_sheet_has_its_own_header():
 def test_formulas_that_were_never_calculated_are_reported():
     (note,) = extract("a.xlsx", saved(workbook(["Item", "Sum"], ["x", "=1+2"]))).notes
     assert "formulas with no saved result" in note
+
+
+def test_equal_neighbours_are_not_taken_for_a_merged_cell():
+    book = workbook(["Name", "Drives", "Lifts"], ["Ana", "Yes", "Yes"])
+    assert texts("a.xlsx", saved(book)) == ["Name: Ana; Drives: Yes; Lifts: Yes"]
