@@ -34,8 +34,9 @@ class Outline:
         repeats_parent = bool(self._path) and self._path[-1].text.casefold() == text.casefold()
         if 0 < len(text) <= _LONGEST_HEADING and not repeats_parent:
             self._path.append(_Heading(level, str(text), self.page))
-        # Some authors give whole paragraphs a heading's style.
-        if quotable or len(text) > _LONGEST_HEADING:
+        # Some authors give a statement, or a whole paragraph, a heading's style.
+        is_statement = text.endswith(".") and text.count(" ") >= 4
+        if quotable or is_statement or len(text) > _LONGEST_HEADING:
             self.add(text)
 
     def label(self, level: int, name: str) -> None:

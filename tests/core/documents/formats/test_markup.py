@@ -98,3 +98,8 @@ def test_a_book_is_read_in_the_order_of_its_spine():
         }
     )
     assert texts("a.epub", book) == ["Tales", "First.", "Last."]
+
+
+def test_a_heading_that_states_something_can_be_quoted():
+    statement = "Our aim is to deliver within a day."
+    assert texts("a.md", f"## {statement}\nAlways.") == [statement, "Always."]
