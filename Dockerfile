@@ -7,6 +7,8 @@ COPY . .
 RUN /opt/quoth/bin/pip install --no-cache-dir --constraint constraints.txt .
 
 FROM python:3.11-slim
+RUN apt-get update && apt-get install --yes --no-install-recommends tesseract-ocr tesseract-ocr-kor \
+    && rm -r /var/lib/apt/lists
 RUN useradd --create-home quoth && install -d -o quoth -m 700 /data /models
 COPY --from=build /opt/quoth /opt/quoth
 USER quoth

@@ -56,7 +56,8 @@ class WorkerProcess:
         self._keep_trying(self._broker.check)
         self._keep_trying(self._start_runner)
         signals.setup_logging.connect(lambda **_: None, weak=False)  # keep our own logging
-        self._broker.app.task(name=TASK, shared=False)(lambda job_id: self._run_job(job_id))
+        self._broker.app.task(self._run_job, name=TASK, shared=False, typing=False)
+        self._broker.app.set_current()
         consumer = self._broker.app.WorkController(
             queues=[self._queue.value],
             pool_cls="solo",  # a fork would copy the models' threads

@@ -20,12 +20,13 @@ _UNIT = re.compile(
     r"|(?:business |working |calendar )?(?:second|minute|hour|day|week|month|year)s?)\b)",
     re.IGNORECASE,
 )
+_CLAUSE_MARK = re.compile(r"[,;:] (?!if |unless |provided |as long as )| [—–] ")
 _CURRENCIES = "$€£¥₩"
 
 
 class Shape(StrEnum):
     SPAN = "span"
-    SPAN_TO_END = "span_to_end"  # of its sentence, where its conditions tend to stand
+    CLAUSE = "clause"  # around a span, with its subject and conditions
     CELL = "cell"
     SENTENCE = "sentence"
     WITH_PREVIOUS = "with_previous"
@@ -85,8 +86,18 @@ def _from_spans(spans: list[Span], sentences: list[Hit]) -> Iterator[Candidate]:
             extent = with_unit(hit.source.passage.text, span.extent)
             yield Candidate(hit, Shape.SPAN, extent)
             if rank == 0 and not hit.source.passage.is_row:
-                end = max(extent.end, hit.extent.end - hit.text.endswith("."))
-                yield Candidate(hit, Shape.SPAN_TO_END, Extent(extent.start, end))
+                yield Candidate(hit, Shape.CLAUSE, _clause(hit, extent))
+
+
+def _clause(hit: Hit, span: Extent) -> Extent:
+    start, end = hit.extent
+    for mark in _CLAUSE_MARK.finditer(hit.source.passage.text, start, end):
+        if mark.end() <= span.start:
+            start = mark.end()
+        elif mark.start() >= span.end:
+            end = mark.start()
+            break
+    return Extent(min(start, span.start), max(end, span.end))
 
 
 def with_unit(text: str, extent: Extent) -> Extent:

@@ -11,9 +11,9 @@ import onnx
 import torch
 import transformers
 from onnxruntime.quantization import quantize_dynamic
-from tokenizers import Tokenizer
 
 from core.inference import hub
+from core.inference.balancing import balance
 from core.inference.manifest import (
     INPUTS,
     MANIFEST_FILE,
@@ -37,9 +37,7 @@ def convert(sources: list[Path], name: str, role: Role, folder: Path, to_onnx: b
     transformers.logging.disable_progress_bar()
 
     network = NETWORKS[role](sources)
-    tokenizer = Tokenizer.from_str(network.tokenizer.backend_tokenizer.to_str())
-    tokenizer.no_padding()
-    tokenizer.no_truncation()
+    tokenizer = network.tokenizer.backend_tokenizer
     tokenizer.save(str(folder / TOKENIZER_FILE))
     padding_id = network.tokenizer.pad_token_id or 0
     batches = [pad(encodings, padding_id) for encodings in probes(role, tokenizer)]
@@ -63,6 +61,7 @@ def write_narrowest(network: Network, batches: list[Batch], folder: Path) -> tup
         return np.concatenate([runtime(batch).ravel() for batch in batches])
 
     expected = outputs(torch_runtime(network, "cpu"))
+    balance(network, lambda: outputs(torch_runtime(network, "cpu")))
     exported = folder / "export" / NETWORK_FILE
     _export(network, batches[0], exported)
     for precision in _write_each_precision(exported, folder / NETWORK_FILE):
@@ -92,24 +91,15 @@ def _export(network: Network, example: Batch, path: Path) -> None:
 
 def _write_each_precision(exported: Path, target: Path) -> Iterator[str]:
     """Write `target` again and again, fastest form first, and yield each form's name."""
-    graph = onnx.load(exported)
-    # A feed-forward block's second matrix meets the outliers that int8 can't hold.
-    sensitive = _narrowing_products(graph.graph)
-    for kind, kept_wide in (("int8", []), ("int8 and float32", sensitive)):
-        for seven_bits in (False, True):  # eight-bit sums saturate on CPUs without VNNI
-            quantize_dynamic(
-                exported,
-                target,
-                op_types_to_quantize=["MatMul"],
-                nodes_to_exclude=kept_wide,
-                per_channel=True,
-                reduce_range=seven_bits,
-            )
-            yield f"{kind}, reduced range" if seven_bits else kind
-    onnx.save(graph, target, save_as_external_data=True)
+    # Eight-bit sums saturate on CPUs without VNNI, which need seven-bit weights.
+    for precision, reduce_range in (("int8", False), ("int8, reduced range", True)):
+        quantize_dynamic(
+            exported,
+            target,
+            op_types_to_quantize=["MatMul"],
+            per_channel=True,
+            reduce_range=reduce_range,
+        )
+        yield precision
+    onnx.save(onnx.load(exported), target, save_as_external_data=True)
     yield "float32"
-
-
-def _narrowing_products(graph: onnx.GraphProto) -> list[str]:
-    narrowing = {w.name for w in graph.initializer if len(w.dims) == 2 and w.dims[0] > w.dims[1]}
-    return [n.name for n in graph.node if n.op_type == "MatMul" and n.input[1] in narrowing]

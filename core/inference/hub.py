@@ -5,11 +5,19 @@ import json
 from pathlib import Path
 from typing import Any
 
-from huggingface_hub import snapshot_download
+from core.settings import SHIPPED_WEIGHTS
 
 SMALL_FILES = ["*.json", "*.txt", "*.model"]
 WEIGHTS = ["*model*.safetensors", "pytorch_model*.bin"]  # by preference
 ADAPTER_CONFIG = "adapter_config.json"
+BASE_FINGERPRINT = "base_fingerprint.txt"
+
+
+def sources(name: str, role: str) -> list[Path]:
+    """As `fetch`, with our own adapter too if these are the very weights that it was trained on."""
+    folders, base = fetch(name), SHIPPED_WEIGHTS / role / BASE_FINGERPRINT
+    is_our_base = base.exists() and base.read_text().strip() == fingerprint(folders)
+    return [*folders, base.parent] if is_our_base else folders
 
 
 def fetch(name: str) -> list[Path]:
@@ -23,6 +31,8 @@ def fetch(name: str) -> list[Path]:
 
 
 def _download(name: str) -> Path:
+    from huggingface_hub import snapshot_download  # slow to import, and seldom needed
+
     for pattern in WEIGHTS:
         wanted = [*SMALL_FILES, pattern]
         folder = Path(snapshot_download(name, allow_patterns=wanted, ignore_patterns="*onnx*"))

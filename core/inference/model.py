@@ -13,15 +13,16 @@ from filelock import FileLock
 from tokenizers import Encoding, Tokenizer
 
 from core.errors import UnavailableError
+from core.inference import hub
 from core.inference.manifest import MANIFEST_FILE, NETWORK_FILE, TOKENIZER_FILE, Manifest, Role
 from core.inference.runtimes import Floats, Runtime, onnx_runtime, pad, torch_runtime
 from core.isolation import ChildDiedError, Sandbox
-from core.settings import Settings
+from core.settings import SHIPPED_WEIGHTS, Settings
 
 log = logging.getLogger(__name__)
 
 CONVERSION_FORMAT = 1  # raise it to have every model converted again
-BATCH_TOKENS = 768
+BATCH_TOKENS = 1024
 MOST_PADDING = 0.25
 
 
@@ -62,10 +63,9 @@ def load_model(role: Role, settings: Settings) -> Model:
     if not (folder / MANIFEST_FILE).exists():
         _prepare(name, role, folder, to_onnx=not on_gpu)
     if on_gpu:
-        from core.inference.hub import fetch
         from core.inference.networks import NETWORKS
 
-        runtime = torch_runtime(NETWORKS[role](fetch(name)), "cuda")
+        runtime = torch_runtime(NETWORKS[role](hub.sources(name, role)), "cuda")
     else:
         runtime = onnx_runtime(folder / NETWORK_FILE, settings.threads)
     return Model(Manifest.read(folder), Tokenizer.from_file(str(folder / TOKENIZER_FILE)), runtime)
@@ -88,7 +88,8 @@ def _cache_name(name: str, role: Role, on_gpu: bool) -> str:
     folder = Path(name).expanduser()
     stamps = [(p.name, p.stat().st_size, p.stat().st_mtime_ns) for p in sorted(folder.glob("*"))]
     source = (str(folder.resolve()), stamps) if stamps else name
-    key = repr((CONVERSION_FORMAT, source, on_gpu, platform.machine()))
+    adapter = hub.fingerprint([SHIPPED_WEIGHTS / role])
+    key = repr((CONVERSION_FORMAT, source, adapter, on_gpu, platform.machine()))
     return f"{role}-{folder.name}-{hashlib.sha256(key.encode()).hexdigest()[:12]}"
 
 
@@ -119,11 +120,9 @@ def _prepare(name: str, role: Role, folder: Path, to_onnx: bool) -> None:
 
 
 def _fetch_and_convert(name: str, role: Role, folder: Path, to_onnx: bool) -> None:
-    from core.inference.hub import fetch
-
     setting = f"QUOTH_{role.upper()}"
     try:
-        sources = fetch(name)
+        sources = hub.sources(name, role)
     except Exception:  # the hub's client raises many kinds, and not all can cross processes
         raise UnavailableError(
             f"The {role} {name} is not a folder and could not be downloaded; check the name and "

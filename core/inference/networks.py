@@ -20,6 +20,8 @@ class Network(nn.Module):
         super().__init__()
         self.folder, *adapters = folders
         self.tokenizer: Any = transformers.AutoTokenizer.from_pretrained(self.folder)
+        self.tokenizer.backend_tokenizer.no_padding()  # some are saved with these switched on
+        self.tokenizer.backend_tokenizer.no_truncation()
         self.model: Any
         self.model, report = self.loader.from_pretrained(
             self.folder, attn_implementation="eager", dtype=torch.float32, output_loading_info=True

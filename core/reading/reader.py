@@ -10,7 +10,12 @@ from core.reading.windows import tokens_from, windows
 
 SPANS_PER_WINDOW = 12
 
-_WORD = re.compile(r"[0-9A-Za-zÀ-ÿ]+(?:(?<=\d)[.,:](?=\d)[0-9A-Za-z]+)*")
+_LOOSE = " \t\r\n,;:•"
+# A word or number, or a run of them that makes an address, a path or an abbreviation.
+_WORD = re.compile(
+    r"(?:(?<!\S)~?[/\\]?\.?)?[0-9A-Za-zÀ-ÿ]+"
+    r"(?:(?:[._@]|:?[/\\]+\.?|(?<=\d)[,:](?=\d))[0-9A-Za-zÀ-ÿ]+)*(?:/(?!\S))?"
+)
 
 
 @dataclass(frozen=True)
@@ -45,7 +50,9 @@ class Reader:
             for first, last, score in best_spans(starts, ends, inside, SPANS_PER_WINDOW):
                 start, end = max(part.start, offsets[first][0] + shift), offsets[last][1] + shift
                 if any(map(str.isalnum, text[start:end])):
-                    spans.append(Span(whole_words(text, start, end), score, no_answer))
+                    start, end = whole_words(text, start, end)
+                    extent = Extent(max(start, part.start), min(end, part.end))
+                    spans.append(Span(extent, score, no_answer))
         best: dict[Extent, Span] = {}
         for span in sorted(spans, key=lambda span: -span.margin):
             best.setdefault(span.extent, span)
@@ -53,11 +60,11 @@ class Reader:
 
 
 def whole_words(text: str, start: int, end: int) -> Extent:
-    """Widen a span so that it cuts no word or number: "500" out of "1,500" would be false."""
+    """Widen a span to cut no word, number or address: "500" of "1,500" is false."""
     for word in _WORD.finditer(text):
         if word.start() < start < word.end():
             start = word.start()
         if word.start() < end < word.end():
             end = word.end()
     quote = text[start:end]
-    return Extent(end - len(quote.lstrip()), start + len(quote.rstrip(" \n,;:")))
+    return Extent(end - len(quote.lstrip(f"{_LOOSE})")), start + len(quote.rstrip(f"{_LOOSE}(")))

@@ -7,7 +7,7 @@ import numpy as np
 from core.inference.runtimes import Floats
 
 BEST_EDGES = 20
-LONGEST_TOKENS = 40
+LONGEST_TOKENS = 100
 
 
 class TokenSpan(NamedTuple):

@@ -25,7 +25,7 @@ def free_port():
         return probe.getsockname()[1]
 
 
-def eventually(condition, seconds=180):
+def eventually(condition, seconds=90):
     """The condition's first true result. The deadline only ends a test that has failed."""
     deadline = time.monotonic() + seconds
     while time.monotonic() < deadline:
@@ -33,15 +33,15 @@ def eventually(condition, seconds=180):
             if result := condition():
                 return result
         time.sleep(0.1)
-    pytest.fail("The condition never came true.")
+    raise AssertionError("The condition never came true.")
 
 
 def program(*names, also_in=()):
     path = os.pathsep.join([os.environ["PATH"], *map(str, also_in)])
-    for name in names:
-        if found := shutil.which(name, path=path):
-            return found
-    (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{names[0]} is not installed")
+    found = next(filter(None, (shutil.which(name, path=path) for name in names)), None)
+    if not found:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{names[0]} is not installed")
+    return found
 
 
 @contextmanager

@@ -17,10 +17,14 @@ _SAMPLE_CHARACTERS = 20_000
 
 
 def read(content: bytes, outline: Outline) -> None:
+    add_sheet(outline, rows(content))
+
+
+def rows(content: bytes) -> list[list[str]]:
     text = _EXCEL_HINT.sub("", decode(content).replace("\0", ""))
     dialect = Sniffer().sniff(text[:_SAMPLE_CHARACTERS], _DELIMITERS)
     delimiter = (dialect and dialect.delimiter) or ","
     limits.CELLS.check(text.count(delimiter) + text.count("\n"))
     csv.field_size_limit(max(len(text), csv.field_size_limit()))
-    rows = csv.reader(StringIO(text, newline=None), delimiter=delimiter, skipinitialspace=True)
-    add_sheet(outline, list(rows))
+    lines = StringIO(text, newline=None)
+    return list(csv.reader(lines, delimiter=delimiter, skipinitialspace=True))

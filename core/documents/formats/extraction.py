@@ -30,6 +30,16 @@ def extract(name: str, content: bytes) -> Extraction:
     return _Unpacking().read(name, content)
 
 
+def read_rows(name: str, content: bytes) -> list[list[str]]:
+    """A spreadsheet's cells, as it shows them."""
+    format = format_of(name)
+    with _blaming_the_file():
+        check_content(format, content)
+        if rows := getattr(format.module, "rows", None):
+            return list(rows(content))
+    raise UnreadableFileError("This file is not a spreadsheet; save it as CSV or XLSX.")
+
+
 def render_page(name: str, content: bytes, page: int, member: str | None = None) -> "Image":
     """A page of a PDF or an image, turned the way that its blocks' boxes assume."""
     with _blaming_the_file():

@@ -1,3 +1,5 @@
+from itertools import pairwise
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -24,7 +26,7 @@ def test_windows_overlap_and_cover_a_long_text(question):
 
     assert all(len(window) <= 64 and "year" in window.tokens for window in found)
     assert {start for its in starts for start in its} == set(range(0, len(text), 6))
-    assert all(later[0] < earlier[-1] for earlier, later in zip(starts, starts[1:], strict=False))
+    assert all(later[0] < earlier[-1] for earlier, later in pairwise(starts))
 
 
 @given(st.text("ab 1,.휴가😀\r\n", min_size=1, max_size=900))

@@ -31,6 +31,12 @@ def read(content: bytes, outline: Outline) -> None:
                 cells += _add_worksheet(outline, sheet, archive, cells)
 
 
+def rows(content: bytes) -> list[list[str]]:
+    """Those of the first sheet."""
+    workbook = load_workbook(BytesIO(content), data_only=True, keep_links=False)
+    return [_displayed(row) for row in workbook.worksheets[0].iter_rows()]
+
+
 def display(value: object, number_format: str) -> str:
     if isinstance(value, str):
         return value
