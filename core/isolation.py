@@ -6,9 +6,11 @@ import signal
 import sys
 import threading
 from collections.abc import Callable
-from concurrent.futures import ProcessPoolExecutor
-from concurrent.futures.process import BrokenProcessPool
-from typing import ParamSpec, TypeVar
+from contextlib import suppress
+from functools import partial
+from multiprocessing.connection import Connection
+from multiprocessing.process import BaseProcess
+from typing import Any, ParamSpec, TypeVar
 
 P = ParamSpec("P")
 R = TypeVar("R")
@@ -41,37 +43,50 @@ class Sandbox:
     def __init__(self, seconds: float | None = None, memory_bytes: int | None = None) -> None:
         self._seconds = seconds
         self._memory_bytes = memory_bytes
-        self._pool: ProcessPoolExecutor | None = None
-        self._child_id = 0
+        self._child: tuple[BaseProcess, Connection] | None = None
         self._lock = threading.Lock()
 
     def call(self, function: Callable[P, R], *args: P.args, **kwargs: P.kwargs) -> R:
         """Raises what `function` raises, `TimeoutError` or `ChildDiedError`."""
         with self._lock:
             try:
-                return self._started().submit(function, *args, **kwargs).result(self._seconds)
-            except (BrokenProcessPool, MemoryError) as error:
+                outcome: R | Exception = self._exchange(partial(function, *args, **kwargs))
+            except BaseException:
                 self.close()
-                raise ChildDiedError from error
-            except (TimeoutError, KeyboardInterrupt):
-                self.close(kill=True)
                 raise
+        if isinstance(outcome, Exception):
+            raise outcome
+        return outcome
 
-    def close(self, *, kill: bool = False) -> None:
-        if self._pool is not None:
-            if kill:
-                os.kill(self._child_id, signal.SIGTERM)
-            self._pool.shutdown()
-            self._pool = None
+    def close(self) -> None:
+        if self._child:
+            process, pipe = self._child
+            self._child = None
+            process.kill()
+            process.join()
+            pipe.close()
 
-    def _started(self) -> ProcessPoolExecutor:
-        if self._pool is None:
-            self._pool = ProcessPoolExecutor(1, PROCESSES, _prepare_child, (self._memory_bytes,))
-            self._child_id = self._pool.submit(os.getpid).result()
-        return self._pool
+    def _exchange(self, call: Callable[[], R]) -> Any:
+        if not (self._child and self._child[0].is_alive()):
+            self.close()
+            ours, theirs = PROCESSES.Pipe()
+            process = PROCESSES.Process(
+                target=_serve, args=(theirs, self._memory_bytes), daemon=True
+            )
+            process.start()
+            theirs.close()
+            self._child = process, ours
+        _, pipe = self._child
+        try:
+            pipe.send(call)
+            if pipe.poll(self._seconds):
+                return pipe.recv()
+        except (EOFError, OSError) as error:
+            raise ChildDiedError from error
+        raise TimeoutError
 
 
-def _prepare_child(memory_bytes: int | None) -> None:
+def _serve(pipe: Connection, memory_bytes: int | None) -> None:
     when_parent_ends(lambda: os._exit(1))
     if memory_bytes and sys.platform == "linux":  # the only system that enforces it
         import resource
@@ -79,3 +94,15 @@ def _prepare_child(memory_bytes: int | None) -> None:
         _, most = resource.getrlimit(resource.RLIMIT_DATA)
         limit = memory_bytes if most == resource.RLIM_INFINITY else min(memory_bytes, most)
         resource.setrlimit(resource.RLIMIT_DATA, (limit, most))
+    with suppress(EOFError, BrokenPipeError, MemoryError):  # each ends the child, quietly
+        while True:
+            pipe.send(_outcome(pipe.recv()))
+
+
+def _outcome(call: Callable[[], R]) -> R | Exception:
+    try:
+        return call()
+    except MemoryError:
+        raise
+    except Exception as error:
+        return error

@@ -61,6 +61,7 @@ class Alternative(Citation):
 class Answer(BaseModel):
     turn: str
     conversation: str
+    collection: str | None
     question: str
     asked_at: datetime.datetime
     status: Status

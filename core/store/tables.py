@@ -155,6 +155,7 @@ class Turn(Numbered, Base):
     confidence: Mapped[float | None]
     seconds: Mapped[float | None]
     error: Mapped[str | None]
+    collection: Mapped[Collection | None] = relationship()
     citations: Mapped[list["CitationRow"]] = relationship(
         order_by="CitationRow.rank", lazy="selectin"
     )

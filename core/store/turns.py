@@ -176,6 +176,7 @@ def _answer(turn: Turn, digests: dict[int, str]) -> Answer:
     return Answer(
         turn=f"t{turn.id}",
         conversation=f"c{turn.conversation_id}",
+        collection=turn.collection.name if turn.collection else None,
         question=turn.question,
         asked_at=turn.asked_at,
         status=Status(turn.status),

@@ -1,5 +1,6 @@
 """Real servers and workers, each in its own process."""
 
+import re
 import signal
 import subprocess
 from contextlib import ExitStack
@@ -36,7 +37,7 @@ def test_workers_end_with_the_server_and_answers_outlive_it(environment, stop):
         server.process.send_signal(stop)
 
         assert eventually(lambda: have_ended(family), seconds=60)
-        assert "Traceback" not in server.process.stderr.read()
+        assert not re.search("Traceback|Warning", server.process.stderr.read())
         assert server.process.wait() == (-stop if stop == signal.SIGKILL else 0)
     with quoth_server(environment) as server:
         again = server.http.get(f"/api/questions/{answer['turn']}").json()

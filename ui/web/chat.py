@@ -49,7 +49,7 @@ class ChatPage:
             autofocus=True,
             elem_id="question",
         )
-        self._conversation = gr.Textbox(visible=False)
+        self._conversation = gr.Textbox(None, visible=False)
         self._timer = gr.Timer(REFRESH_SECONDS, active=False)
 
         place = [self._conversation, self.collection]
@@ -61,18 +61,18 @@ class ChatPage:
         )
         self._transcript.click(toasting(self._act), place, **quiet)
         self._timer.tick(toasting(self._refresh), place, **quiet)
-        tab.select(toasting(self._show), place, **quiet)
-        gr.on(
-            [restart.click, self.collection.input],
-            toasting(self._restart),
-            self.collection,
-            **quiet,
-        )
+        gr.on([tab.select, self.collection.input], toasting(self._revisit), place, **quiet)
+        restart.click(toasting(self._restart), self.collection, **quiet)
         self._transcript.change(None, place, js=_KEEP_ADDRESS)
 
     def _open(self, request: gr.Request) -> Updates:
         asked_for = dict(request.query_params)
         return self._show(asked_for.get("conversation", ""), asked_for.get("collection", ""))
+
+    def _revisit(self, conversation: str | None, collection: str) -> Updates:
+        if conversation is None:  # the page is still opening
+            return {self._timer: gr.skip()}
+        return self._show(conversation, collection)
 
     def _restart(self, collection: str) -> Updates:
         return self._show("", collection)
@@ -95,8 +95,10 @@ class ChatPage:
     def _show(self, conversation: str, collection: str) -> Updates:
         with self._client.database.reading() as session:
             names = collections.names(session, LOCAL_USER)
-            is_known = bool(turns.conversation(session, LOCAL_USER, conversation))
-        conversation = conversation if is_known else ""
+            answers = turns.conversation(session, LOCAL_USER, conversation)
+        conversation = conversation if answers else ""
+        if answers and not collection:
+            collection = answers[-1].collection or ""
         collection = collection if collection in names else DEFAULT_COLLECTION
         return self._refresh(conversation, collection) | {
             self._conversation: conversation,

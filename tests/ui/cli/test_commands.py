@@ -139,3 +139,16 @@ def test_help_imports_no_heavy_library():
     code = "import sys, ui.cli.main; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert not {"torch", "onnxruntime", "gradio", "sqlalchemy", "celery"} & set(loaded)
+
+
+def test_eval_asks_a_copy_of_the_collection_and_leaves_no_history(quoth, docs, tmp_path):
+    (tmp_path / "ours.csv").write_text("Question,Answer\n<b>E42?,low pressure\n<i>Gym?,\n")
+    quoth("add", docs)
+
+    result = quoth("eval", "ours.csv", "--compare", "--json", "--report", "report.html")
+
+    runs = json.loads(result.stdout)
+    assert len(runs) == 8
+    assert (runs["bm25"]["questions"], runs["bm25"]["recall_at_1"]) == (2, 100)
+    assert "&lt;i&gt;Gym?" in (tmp_path / "report.html").read_text()
+    assert json.loads(quoth("ask", "E42", "--json").stdout)["turn"] == "t1"

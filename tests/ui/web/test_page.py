@@ -12,9 +12,10 @@ expect.set_options(timeout=45_000)
 
 
 @pytest.fixture
-def server(environment):
-    with quoth_server(environment) as server:
+def server(environment, tmp_path):
+    with (tmp_path / "log").open("w") as log, quoth_server(environment, stderr=log) as server:
         yield server
+    assert "Traceback" not in (tmp_path / "log").read_text()
 
 
 @pytest.fixture
