@@ -12,7 +12,7 @@ from core.errors import InvalidInputError
 
 DEFAULT_COLLECTION = "default"
 SHIPPED_WEIGHTS = Path(__file__).parent / "weights"
-THRESHOLDS = {"eager": 0.25, "balanced": 0.5, "careful": 0.7}
+THRESHOLDS = {"eager": 0.3, "balanced": 0.55, "careful": 0.75}
 
 Folder = Annotated[Path, AfterValidator(lambda path: path.expanduser().absolute())]
 CommaSeparated = Annotated[

@@ -15,13 +15,8 @@ LEADS = 5
 SPANS_PER_READING = 3
 
 _CELL = re.compile(r"(?:^|; )(?P<header>[^;:]+): (?P<value>.+?)(?=; [^;:]+: |$)")
-_UNIT = re.compile(
-    r" ?(?:%|°[CF]?|(?:percent|[mb]illion|thousand|[kmgt]i?b|[kcm]m|[km]g|[ap]\.?m"
-    r"|(?:business |working |calendar )?(?:second|minute|hour|day|week|month|year)s?)\b)",
-    re.IGNORECASE,
-)
+_NEW_PARAGRAPH = re.compile(r"[^:?]\n")
 _CLAUSE_MARK = re.compile(r"[,;:] (?!if |unless |provided |as long as )| [—–] ")
-_CURRENCIES = "$€£¥₩"
 
 
 class Shape(StrEnum):
@@ -52,7 +47,9 @@ def candidates(evidence: Evidence) -> list[Candidate]:
     whole = (found for hit in evidence.leads[:LEADS] for found in _around(hit))
     for found in (*whole, *_from_readings(evidence)):
         distinct.setdefault((found.hit.source.id, found.extent), found)
-    return list(distinct.values())
+    # Words that only introduce a list or a listing answer nothing.
+    complete = [found for found in distinct.values() if not found.text.endswith(":")]
+    return complete or list(distinct.values())
 
 
 def _around(hit: Hit) -> Iterator[Candidate]:
@@ -66,10 +63,11 @@ def _around(hit: Hit) -> Iterator[Candidate]:
     if items := list_around(passage, index):
         yield Candidate(hit, Shape.LIST, extent_of(passage, items[0], items[-1]))
         yield Candidate(hit, Shape.WITH_LIST, statement(passage, index))
-    if index > 0:
-        yield Candidate(hit, Shape.WITH_PREVIOUS, extent_of(passage, index - 1, index))
-    if index + 1 < len(passage.sentences):
-        yield Candidate(hit, Shape.WITH_NEXT, extent_of(passage, index, index + 1))
+    for shape, first in ((Shape.WITH_PREVIOUS, index - 1), (Shape.WITH_NEXT, index)):
+        if 0 <= first < len(passage.sentences) - 1:
+            pair = extent_of(passage, first, first + 1)
+            if not _NEW_PARAGRAPH.search(pair.of(passage.text)):
+                yield Candidate(hit, shape, pair)
 
 
 def _from_readings(evidence: Evidence) -> Iterator[Candidate]:
@@ -83,10 +81,9 @@ def _from_readings(evidence: Evidence) -> Iterator[Candidate]:
 def _from_spans(spans: list[Span], sentences: list[Hit]) -> Iterator[Candidate]:
     for rank, span in enumerate(spans[:SPANS_PER_READING]):
         if hit := next((hit for hit in sentences if hit.extent.overlaps(span.extent)), None):
-            extent = with_unit(hit.source.passage.text, span.extent)
-            yield Candidate(hit, Shape.SPAN, extent)
+            yield Candidate(hit, Shape.SPAN, span.extent)
             if rank == 0 and not hit.source.passage.is_row:
-                yield Candidate(hit, Shape.CLAUSE, _clause(hit, extent))
+                yield Candidate(hit, Shape.CLAUSE, _clause(hit, span.extent))
 
 
 def _clause(hit: Hit, span: Extent) -> Extent:
@@ -98,12 +95,3 @@ def _clause(hit: Hit, span: Extent) -> Extent:
             end = mark.start()
             break
     return Extent(min(start, span.start), max(end, span.end))
-
-
-def with_unit(text: str, extent: Extent) -> Extent:
-    start, end = extent
-    if start > 0 and text[start].isdigit() and text[start - 1] in _CURRENCIES:
-        start -= 1
-    if text[end - 1].isdigit() and (unit := _UNIT.match(text, end)):
-        end = unit.end()
-    return Extent(start, end)

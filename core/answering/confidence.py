@@ -41,17 +41,13 @@ class FittedRater(BaseModel):
     features: list[str]
     hidden: list[list[float]]  # a row for each feature, and a last one of biases
     output: list[list[float]]  # likewise for each hidden unit
-    calibration: tuple[float, float] = (1.0, 0.0)  # slope and offset (Platt 1999)
-
-    def logits(self, rows: list[Features]) -> Array:
-        inputs = np.array([[row[name] for name in self.features] for row in rows], float)
-        hidden, output = np.array(self.hidden), np.array(self.output)
-        return np.asarray(np.tanh(inputs @ hidden[:-1] + hidden[-1]) @ output[:-1] + output[-1])
 
     def rate(self, rows: list[Features]) -> Ratings:
-        right, fit = self.logits(rows).T
-        slope, offset = self.calibration
-        return Ratings(sigmoid(slope * right + offset), sigmoid(right) + FIT_WEIGHT * sigmoid(fit))
+        inputs = np.array([[row[name] for name in self.features] for row in rows], float)
+        hidden, output = np.array(self.hidden), np.array(self.output)
+        units = np.tanh(inputs @ hidden[:-1] + hidden[-1])
+        right, fit = sigmoid(units @ output[:-1] + output[-1]).T
+        return Ratings(right, right + FIT_WEIGHT * fit)
 
 
 class MarginRater:

@@ -1,6 +1,7 @@
 """Notice another document that says much the same as the answer, but with another value."""
 
 import re
+from dataclasses import dataclass
 
 from core.answering.evidence import Evidence
 from core.answering.features import NEGATION
@@ -8,65 +9,66 @@ from core.evaluation.metrics import overlap
 from core.retrieval.retriever import Hit
 from core.retrieval.terms import terms
 
-ALIKE_FROM_COSINE = 0.75
-SAME_WORDING_FROM = 0.6
-ODDS_SLACK = 2.0
+ANSWERS_FROM_ODDS = 1.0
+ALIKE_FROM_COSINE = 0.6
+SAME_WORDING_FROM = 0.7
 
-_NUMBER = re.compile(
-    r"\d+(?:[.,]\d+)*|\b(?:two|three|four|five|six|seven|eight|nine|ten|twelve|twenty|thirty)\b"
-)
-_DIGITS = {
-    word: str(number)
-    for number, word in enumerate("two three four five six seven eight nine ten".split(), 2)  # noqa: SIM905
-} | {"twelve": "12", "twenty": "20", "thirty": "30"}
+_SPELT = {
+    "two": 2, "three": 3, "four": 4, "five": 5, "six": 6, "seven": 7, "eight": 8, "nine": 9,
+    "ten": 10, "twelve": 12, "fifteen": 15, "twenty": 20, "thirty": 30, "sixty": 60,
+}
+_NUMBER = re.compile(rf"\d+(?:[.,]\d+)*|\b(?:{'|'.join(_SPELT)})\b")
+
+
+@dataclass(frozen=True)
+class _Claim:
+    sentence: str
+    value: str  # what the reader takes for the answer in it
+
+    @classmethod
+    def of(cls, evidence: Evidence, hit: Hit) -> "_Claim":
+        spans = evidence.rereadings.get(hit)
+        return cls(hit.text, spans[0].extent.of(hit.source.passage.text) if spans else hit.text)
+
+    @property
+    def frame(self) -> list[str]:
+        return terms(self.sentence.replace(self.value, " "))
+
+    @property
+    def is_negated(self) -> bool:
+        return bool(NEGATION.search(self.sentence))
 
 
 def rival(evidence: Evidence, answer: Hit) -> Hit | None:
-    """The likeliest sentence of another document that answers as well, and differently."""
-    least_odds = min(evidence.odds.get(answer, 0) - ODDS_SLACK, ODDS_SLACK)
+    """The likeliest sentence of another document that answers too, and differently."""
     for other in evidence.leads:
         if (
             other.source.document_id != answer.source.document_id
-            and evidence.odds.get(other, 0) >= max(0, least_odds)
+            and evidence.odds.get(other, 0) >= ANSWERS_FROM_ODDS
             and _are_alike(answer, other)
-            and _differ(evidence, answer, other)
+            and _conflict(_Claim.of(evidence, answer), _Claim.of(evidence, other))
         ):
             return other
     return None
 
 
 def _are_alike(one: Hit, other: Hit) -> bool:
-    if _same_wording(one, other):
-        return True
     mine, theirs = (hit.source.vectors[hit.index] for hit in (one, other))
     return mine.shape == theirs.shape and float(mine @ theirs) >= ALIKE_FROM_COSINE
 
 
-def _same_wording(one: Hit, other: Hit) -> bool:
-    return overlap(terms(one.text), terms(other.text)) >= SAME_WORDING_FROM
-
-
-def _differ(evidence: Evidence, one: Hit, other: Hit) -> bool:
-    mine, theirs = (_value(evidence, hit) for hit in (one, other))
-    if _numbers(mine) and _numbers(theirs):
-        return not (
-            _numbers(mine) <= _numbers(other.text) or _numbers(theirs) <= _numbers(one.text)
-        )
-    # Other words may be a paraphrase, unless the rest of the sentence is the same.
-    is_negated = bool(NEGATION.search(one.text)) != bool(NEGATION.search(other.text))
-    is_swapped = not (_holds(other.text, mine) or _holds(one.text, theirs))
-    return _same_wording(one, other) and (is_negated or is_swapped)
-
-
-def _value(evidence: Evidence, hit: Hit) -> str:
-    """What the reader takes for the answer in the sentence."""
-    spans = evidence.rereadings.get(hit)
-    return spans[0].extent.of(hit.source.passage.text) if spans else hit.text
-
-
-def _holds(sentence: str, value: str) -> bool:
-    return set(terms(value)) <= set(terms(sentence))
+def _conflict(one: _Claim, other: _Claim) -> bool:
+    pairs = ((one, other), (other, one))
+    if _numbers(one.value) and _numbers(other.value):
+        return not any(_numbers(a.value) <= _numbers(b.sentence) for a, b in pairs)
+    # Other words may only be a paraphrase, unless the rest of the sentence is the same.
+    if overlap(terms(one.sentence), terms(other.sentence)) >= SAME_WORDING_FROM and (
+        one.is_negated != other.is_negated
+    ):
+        return True
+    is_swapped = not set(terms(one.value)) & set(terms(other.value))
+    return is_swapped and overlap(one.frame, other.frame) >= SAME_WORDING_FROM
 
 
 def _numbers(text: str) -> set[str]:
-    return {_DIGITS.get(found, found.replace(",", "")) for found in _NUMBER.findall(text.lower())}
+    return {str(_SPELT.get(n, n.replace(",", ""))) for n in _NUMBER.findall(text.lower())}

@@ -15,6 +15,8 @@ from core.store.database import Database
 from core.store.passages import Source
 
 JUDGED_SENTENCES = 10
+JUDGED_FIRST = 4
+CONVINCING_ODDS = 1.5
 READ_PASSAGES = 3
 REREAD_SENTENCES = 3
 RETRIEVAL_WEIGHT = 10  # in the judge's log odds, for each unit of the retriever's score
@@ -54,11 +56,8 @@ class Investigator:
         query, hits = self.retriever.search(collection_id, question)
 
         leads = hits[:JUDGED_SENTENCES]
-        odds = (
-            dict(zip(leads, self._judge.weigh(query.text, leads), strict=True))
-            if self._judge
-            else {}
-        )
+        odds = self._weigh(query, leads)
+        leads = [hit for hit in leads if hit in odds] or leads
         leads.sort(key=lambda hit: -odds.get(hit, 0) - RETRIEVAL_WEIGHT * hit.score)
 
         sources = list(dict.fromkeys(hit.source for hit in leads))[:READ_PASSAGES]
@@ -67,6 +66,14 @@ class Investigator:
             hit: self._read(query, hit.source, hit.extent) for hit in leads[:REREAD_SENTENCES]
         }
         return Evidence(query, hits, odds, leads, spans, rereadings)
+
+    def _weigh(self, query: Query, hits: list[Hit]) -> dict[Hit, float]:
+        """The judge is the slowest step, so it looks past the first few only when in doubt."""
+        odds: dict[Hit, float] = {}
+        for batch in (hits[:JUDGED_FIRST], hits[JUDGED_FIRST:]):
+            if self._judge and max(odds.values(), default=0) < CONVINCING_ODDS:
+                odds.update(zip(batch, self._judge.weigh(query.text, batch), strict=True))
+        return odds
 
     def _read(self, query: Query, source: Source, part: Extent) -> list[Span]:
         about = subject(source.document, source.passage)

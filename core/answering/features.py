@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from functools import cache
 from itertools import pairwise
 
-from core.answering.candidates import Candidate, Shape, with_unit
+from core.answering.candidates import Candidate, Shape
 from core.answering.evidence import Evidence
 from core.documents.context import antecedent, is_item, statement
 from core.documents.sentences import Extent
@@ -137,7 +137,7 @@ def _quote(evidence: Evidence, candidate: Candidate) -> Features:
     }
     whole = hit.source.passage.text
     for name, spans in readings.items():
-        same = [span for span in spans if with_unit(whole, span.extent) == candidate.extent]
+        same = [span for span in spans if span.extent == candidate.extent]
         features[f"{name}_quote_gap"] = (
             max(NO_GAP, same[0].score - spans[0].score) if same else NO_GAP
         )

@@ -1,21 +1,14 @@
 """Read a passage with a transformers question answering model."""
 
-import re
 from dataclasses import dataclass
 
 from core.documents.sentences import Extent
 from core.inference.model import Model
+from core.reading.edges import tidy_span
 from core.reading.spans import best_spans
 from core.reading.windows import tokens_from, windows
 
 SPANS_PER_WINDOW = 12
-
-_LOOSE = " \t\r\n,;:•"
-# A word or number, or a run of them that makes an address, a path or an abbreviation.
-_WORD = re.compile(
-    r"(?:(?<!\S)~?[/\\]?\.?)?[0-9A-Za-zÀ-ÿ]+"
-    r"(?:(?:[._@]|:?[/\\]+\.?|(?<=\d)[,:](?=\d))[0-9A-Za-zÀ-ÿ]+)*(?:/(?!\S))?"
-)
 
 
 @dataclass(frozen=True)
@@ -50,21 +43,8 @@ class Reader:
             for first, last, score in best_spans(starts, ends, inside, SPANS_PER_WINDOW):
                 start, end = max(part.start, offsets[first][0] + shift), offsets[last][1] + shift
                 if any(map(str.isalnum, text[start:end])):
-                    start, end = whole_words(text, start, end)
-                    extent = Extent(max(start, part.start), min(end, part.end))
-                    spans.append(Span(extent, score, no_answer))
+                    spans.append(Span(tidy_span(text, Extent(start, end), part), score, no_answer))
         best: dict[Extent, Span] = {}
         for span in sorted(spans, key=lambda span: -span.margin):
             best.setdefault(span.extent, span)
         return list(best.values())
-
-
-def whole_words(text: str, start: int, end: int) -> Extent:
-    """Widen a span to cut no word, number or address: "500" of "1,500" is false."""
-    for word in _WORD.finditer(text):
-        if word.start() < start < word.end():
-            start = word.start()
-        if word.start() < end < word.end():
-            end = word.end()
-    quote = text[start:end]
-    return Extent(end - len(quote.lstrip(f"{_LOOSE})")), start + len(quote.rstrip(f"{_LOOSE}(")))

@@ -31,10 +31,10 @@ from core.settings import THRESHOLDS, load_settings
 
 MEMBERS = 4  # networks whose logits are averaged
 HIDDEN_UNITS = 24
-STEPS = 1500
+STEPS = 1200
 BATCH = 512
 LEARNING_RATE = 0.01
-WEIGHT_DECAY = 0.3
+WEIGHT_DECAY = 0.5
 FOLDS_BY_DOCUMENT = 4
 FEATURE_PREFIXES = {Role.EMBEDDER: "cosine", Role.JUDGE: "odds"}
 
@@ -80,7 +80,9 @@ def fit(examples: list[Example], models: Mapping[Role, str]) -> FittedRater:
 def _train(inputs: Tensor, targets: Tensor) -> tuple[nn.Linear, nn.Linear]:
     first, second = nn.Linear(inputs.shape[1], HIDDEN_UNITS), nn.Linear(HIDDEN_UNITS, 2)
     network = nn.Sequential(first, nn.Tanh(), second)
-    optimizer = torch.optim.AdamW(network.parameters(), LEARNING_RATE, weight_decay=WEIGHT_DECAY)
+    optimizer = torch.optim.AdamW(
+        network.parameters(), LEARNING_RATE, weight_decay=WEIGHT_DECAY, fused=True
+    )
     schedule = torch.optim.lr_scheduler.CosineAnnealingLR(optimizer, STEPS)
     for batch in torch.randint(len(inputs), (STEPS, BATCH)):
         optimizer.zero_grad()

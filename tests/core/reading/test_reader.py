@@ -7,7 +7,8 @@ from hypothesis import strategies as st
 from core.documents.sentences import Extent
 from core.inference.manifest import Role
 from core.inference.model import load_model
-from core.reading.reader import Reader, whole_words
+from core.reading.edges import tidy_span
+from core.reading.reader import Reader
 from core.reading.windows import tokens_from, windows
 from core.settings import Settings
 from tests.support.tiny_models import tokenizer
@@ -41,9 +42,24 @@ def test_spans_are_ranked_and_lie_in_the_part_that_was_read(reader, text):
 
 
 @pytest.mark.parametrize(
-    ("part", "whole"), [("500", "1,500"), ("fund", "nonrefundable"), (" is,", "is")]
+    ("text", "part", "quote"),
+    [
+        ("The 1,500 fee", "500", "1,500"),
+        ("It is nonrefundable.", "fund", "nonrefundable"),
+        ("Take 3-4 times a week", "-4 times", "3-4 times"),
+        ("Use https://dav.example.com/x.", "dav.example", "https://dav.example.com/x"),
+        ("See ~/Library/Logs/ first", "/Library/Logs", "~/Library/Logs/"),
+        ("in 15 business days or", "15", "15 business days"),
+        ("pay €15 now", "15", "€15"),
+        ("Keep at -18 °C", "18", "-18 °C"),
+        ("from 10 am on weekdays", "am on weekdays", "10 am on weekdays"),
+        ("15 daisies", "15", "15"),
+        ("The rate (80%), alas", "80%),", "80%"),
+        ("A fee (the levy) is due", "fee (the levy", "fee (the levy)"),
+        ("It ends in 1777. Then", "1777.", "1777"),
+        ("It ends at 5 p.m. Then", "5 p.m.", "5 p.m."),
+    ],
 )
-def test_a_span_never_cuts_a_word_or_number(part, whole):
-    text = "The 1,500 fee is, alas, nonrefundable."
-    start = text.index(part)
-    assert whole_words(text, start, start + len(part)).of(text) == whole
+def test_a_span_gets_whole_words_its_unit_and_clean_edges(text, part, quote):
+    span = Extent(text.index(part), text.index(part) + len(part))
+    assert tidy_span(text, span, Extent(0, len(text))).of(text) == quote
