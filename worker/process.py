@@ -8,6 +8,7 @@ import time
 import uuid
 from collections.abc import Callable
 from contextlib import suppress
+from itertools import count
 from typing import NoReturn
 
 from celery import signals
@@ -26,7 +27,7 @@ from worker.runner import RENEWALS_PER_LEASE, Performer, Runner
 
 log = logging.getLogger(__name__)
 
-RETRY_SECONDS = 5
+LONGEST_RETRY_SECONDS = 30
 FOLLOW_SECONDS = 0.5
 
 
@@ -69,7 +70,7 @@ class WorkerProcess:
         consumer.start()
 
     def _keep_trying(self, step: Callable[[], None]) -> None:
-        while True:
+        for failures in count():
             try:
                 self._beat()
                 step()
@@ -82,7 +83,7 @@ class WorkerProcess:
                 self._problem = str(error)
                 with suppress(UnavailableError):
                     self._beat()
-                time.sleep(RETRY_SECONDS)
+                time.sleep(min(2**failures, LONGEST_RETRY_SECONDS))
 
     def _start_runner(self) -> None:
         self._runner = Runner(self._settings, self._database, self._performer())

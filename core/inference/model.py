@@ -62,13 +62,26 @@ def load_model(role: Role, settings: Settings) -> Model:
     folder = settings.model_cache / _cache_name(name, role, on_gpu)
     if not (folder / MANIFEST_FILE).exists():
         _prepare(name, role, folder, to_onnx=not on_gpu)
-    if on_gpu:
-        from core.inference.networks import NETWORKS
+    try:
+        manifest = Manifest.read(folder)
+        tokenizer = Tokenizer.from_file(str(folder / TOKENIZER_FILE))
+        runtime = (
+            _gpu_runtime(name, role)
+            if on_gpu
+            else onnx_runtime(folder / NETWORK_FILE, settings.threads)
+        )
+    except Exception as error:  # these libraries' errors have no common base
+        raise UnavailableError(
+            f"The {role} can't be loaded ({_first_sentence(error)}); "
+            f"delete {folder} to have it prepared again."
+        ) from error
+    return Model(manifest, tokenizer, runtime)
 
-        runtime = torch_runtime(NETWORKS[role](hub.sources(name, role)), "cuda")
-    else:
-        runtime = onnx_runtime(folder / NETWORK_FILE, settings.threads)
-    return Model(Manifest.read(folder), Tokenizer.from_file(str(folder / TOKENIZER_FILE)), runtime)
+
+def _gpu_runtime(name: str, role: Role) -> Runtime:
+    from core.inference.networks import NETWORKS
+
+    return torch_runtime(NETWORKS[role](hub.sources(name, role)), "cuda")
 
 
 def _uses_gpu(settings: Settings) -> bool:
@@ -134,7 +147,10 @@ def _fetch_and_convert(name: str, role: Role, folder: Path, to_onnx: bool) -> No
     try:
         convert(sources, name, role, folder, to_onnx)
     except Exception as error:
-        cause = str(error).partition("\n")[0].partition(". ")[0]
         raise UnavailableError(
-            f"{name} can't be the {role} ({cause}); set {setting} to another model."
+            f"{name} can't be the {role} ({_first_sentence(error)}); set {setting} to another."
         ) from None
+
+
+def _first_sentence(error: Exception) -> str:
+    return str(error).partition("\n")[0].partition(". ")[0]

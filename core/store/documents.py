@@ -13,7 +13,7 @@ from pydantic import BaseModel
 from sqlalchemy import Select, delete, func, select
 from sqlalchemy.orm import Session
 
-from core.documents.incoming import Incoming, clean_name
+from core.documents.incoming import Incoming, clean_name, showable
 from core.errors import ConflictError, NotFoundError
 from core.store import collections, jobs, versions
 from core.store.collections import UserId
@@ -134,7 +134,7 @@ def id_by_name(session: Session, user: UserId, collection: str, name: str, path:
     )
     for query in (
         within.filter_by(name=clean_name(name)),
-        within.filter_by(source=name),
+        within.filter_by(source=showable(name)),
         within.filter_by(source=path),
     ):
         if found := session.scalars(query).all():

@@ -64,6 +64,14 @@ def test_an_encoder_without_a_trained_head_is_no_reader(settings):
         load_model(Role.READER, settings.model_copy(update={"reader": settings.embedder}))
 
 
+def test_a_damaged_conversion_is_named(settings, tmp_path):
+    cache = shutil.copytree(settings.model_cache, tmp_path / "cache")
+    for network in cache.glob(f"reader-*/{NETWORK_FILE}"):
+        network.write_bytes(b"cut short")
+    with pytest.raises(UnavailableError, match=r"delete .*reader-"):
+        load_model(Role.READER, settings.model_copy(update={"model_cache": cache}))
+
+
 def test_an_unreachable_hub_is_named(settings, monkeypatch):
     monkeypatch.setenv("HF_ENDPOINT", f"http://127.0.0.1:{free_port()}")
     with pytest.raises(UnavailableError, match=r"could not be downloaded.*QUOTH_READER"):
