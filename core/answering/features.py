@@ -3,7 +3,7 @@
 import math
 import re
 from collections.abc import Iterable
-from functools import cache
+from functools import cache, lru_cache
 from itertools import pairwise
 
 from core.answering.candidates import Candidate, Shape
@@ -41,6 +41,7 @@ _QUESTION_FORMS = {
     }.items()
 }
 _NAME_OR_NUMBER = re.compile(r"(?<=[a-z,] )[A-Z]\w+|\d+")
+_words = lru_cache(maxsize=256)(words)  # every candidate is compared with the same spans
 
 
 def describe(evidence: Evidence, found: list[Candidate]) -> list[Features]:
@@ -155,9 +156,9 @@ def _best(name: str, spans: list[Span]) -> Features:
 def _agreement(spans: list[Span], text: str, quote: Extent) -> float:
     """The quote's expected word overlap with the answer, if the reader's softmax is believed."""
     weights = [math.exp(span.score - spans[0].score) for span in spans]
-    mine = words(quote.of(text))
+    mine = _words(quote.of(text))
     shared = sum(
-        weight * overlap(mine, words(span.extent.of(text)))
+        weight * overlap(mine, _words(span.extent.of(text)))
         for weight, span in zip(weights, spans, strict=True)
         if span.extent.overlaps(quote)
     )
