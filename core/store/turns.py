@@ -26,7 +26,7 @@ def clean_question(typed: str) -> str:
         raise TooLargeError(
             f"The question has {len(typed):,} characters; shorten it to {QUESTION_CHARACTERS:,}."
         )
-    storable = re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]", " ", typed)
+    storable = re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\xa0\ud800-\udfff]", " ", typed)
     if question := unicodedata.normalize("NFC", storable).strip():
         return question
     raise InvalidInputError("The question is empty; type what you want to know.")

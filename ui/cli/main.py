@@ -1,5 +1,6 @@
 """The commands. Each imports what it needs when it runs, so that `--help` is quick."""
 
+import io
 import os
 import signal
 import sys
@@ -30,6 +31,8 @@ def main() -> None:
     os.environ.update(PYTHONSAFEPATH="1", HF_HUB_DISABLE_TELEMETRY="1", ORT_DISABLE_TELEMETRY="1")
     for stop in (signal.SIGINT, signal.SIGTERM):
         signal.signal(stop, signal.default_int_handler)
+    if isinstance(sys.stdout, io.TextIOWrapper):  # a terminal may lack a document's letters
+        sys.stdout.reconfigure(errors="replace")
     log_to_terminal()
     try:
         app()
