@@ -22,7 +22,7 @@ from core.isolation import ChildDiedError, Sandbox
     ],
 )
 def test_a_failure_costs_that_call_only(call, error):
-    seconds = 2 if error is TimeoutError else None
+    seconds = 6 if error is TimeoutError else None
     with closing(Sandbox(seconds, memory_bytes=2**30)) as sandbox:
         with pytest.raises(error):
             sandbox.call(*call)
