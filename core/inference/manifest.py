@@ -12,11 +12,13 @@ INPUTS = ("input_ids", "attention_mask", "token_type_ids")
 
 
 class Role(StrEnum):
-    """Each is named as its setting is."""
-
     EMBEDDER = "embedder"  # text -> unit vector
     READER = "reader"  # question and text -> start and end logits of each token
     JUDGE = "judge"  # prompt -> the logit of "yes" minus that of "no"
+
+    @property
+    def setting(self) -> str:
+        return f"QUOTH_{self.upper()}"
 
 
 class Manifest(BaseModel):

@@ -109,16 +109,17 @@ def _cache_name(name: str, role: Role, on_gpu: bool) -> str:
 def _prepare(name: str, role: Role, folder: Path, to_onnx: bool) -> None:
     """The manifest is written last, so a conversion that was cut short is done again."""
     if name.startswith(("/", ".", "~")) and not Path(name).expanduser().is_dir():
-        raise UnavailableError(f"There is no folder {name}; correct QUOTH_{role.upper()}.")
+        raise UnavailableError(f"There is no folder {name}; correct {role.setting}.")
     sandbox = Sandbox()  # torch's memory goes back when the child ends
     try:
         folder.parent.mkdir(parents=True, exist_ok=True)
         with FileLock(folder.parent / "conversion.lock"):
             if not (folder / MANIFEST_FILE).exists():
+                sources = sandbox.call(_fetch, name, role)
                 log.info("Preparing the %s %s for this machine. This happens once.", role, name)
                 shutil.rmtree(folder, ignore_errors=True)
                 folder.mkdir()
-                sandbox.call(_fetch_and_convert, name, role, folder, to_onnx)
+                sandbox.call(_convert, sources, name, role, folder, to_onnx)
     except OSError as error:
         raise UnavailableError(
             f"The {role} can't be saved in {folder.parent} ({error.strerror}); "
@@ -132,23 +133,25 @@ def _prepare(name: str, role: Role, folder: Path, to_onnx: bool) -> None:
         sandbox.close()
 
 
-def _fetch_and_convert(name: str, role: Role, folder: Path, to_onnx: bool) -> None:
-    setting = f"QUOTH_{role.upper()}"
+def _fetch(name: str, role: Role) -> list[Path]:
     try:
-        sources = hub.sources(name, role)
+        return hub.sources(name, role)
     except Exception:  # the hub's client raises many kinds, and not all can cross processes
         raise UnavailableError(
             f"The {role} {name} is not a folder and could not be downloaded; check the name and "
-            f"the connection to huggingface.co, or set {setting} to a folder that holds it."
+            f"the connection to huggingface.co, or set {role.setting} to a folder that holds it."
         ) from None
 
+
+def _convert(sources: list[Path], name: str, role: Role, folder: Path, to_onnx: bool) -> None:
     from core.inference.conversion import convert
 
     try:
         convert(sources, name, role, folder, to_onnx)
     except Exception as error:
+        cause = _first_sentence(error)
         raise UnavailableError(
-            f"{name} can't be the {role} ({_first_sentence(error)}); set {setting} to another."
+            f"{name} can't be the {role} ({cause}); set {role.setting} to another model."
         ) from None
 
 
