@@ -64,8 +64,9 @@ def _answers(evidence: Evidence, rated: Rated, threshold: float) -> Iterator[Quo
         given.append(opposed)
         yield quote(Role.DISAGREES, opposed)
     for candidate in rest:
-        is_new = not any(_is_same(candidate, earlier) for earlier in given)
-        if rated[candidate] >= threshold and is_new and len(given) <= ALTERNATIVES:
+        if len(given) > ALTERNATIVES:
+            return
+        if rated[candidate] >= threshold and not any(_is_same(candidate, g) for g in given):
             given.append(candidate)
             yield quote(Role.ALTERNATIVE, candidate)
 

@@ -12,8 +12,6 @@ from core.evaluation.marking import Mark, mark
 from core.evaluation.metrics import plain
 from core.evaluation.scratch import Scratch
 from core.store import passages
-from core.store.collections import changes_after
-from core.store.tables import Collection
 from core.store.turns import clean_question
 
 
@@ -37,8 +35,8 @@ class Script:
 def sit(exam: Exam, scratch: Scratch, investigator: Investigator) -> Iterator[Script]:
     collection_id = scratch.index(exam.name, exam.documents)
     with scratch.database.reading() as session:
-        live = changes_after(session, session.get_one(Collection, collection_id), 0).added
-        all_words = "\n".join(plain(s.passage.text) for s in passages.of_versions(session, live))
+        sources = passages.of_collection(session, collection_id)
+        all_words = "\n".join(plain(source.passage.text) for source in sources)
     investigator.retriever.follow_changes()
     for item in exam.items:
         started = time.perf_counter()

@@ -84,6 +84,5 @@ class CollectionIndex:
     @cached_property
     def tfidf(self) -> TfidfIndex:
         with self._database.reading() as session:
-            live = changes_after(session, session.get_one(Collection, self._collection_id), 0).added
-            sources = passages.of_versions(session, live)
+            sources = passages.of_collection(session, self._collection_id)
             return TfidfIndex({source.id: terms(searchable_text(source)) for source in sources})

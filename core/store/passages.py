@@ -85,11 +85,19 @@ def are_live(session: Session, ids: set[int]) -> bool:
     return set(session.scalars(query)) == ids
 
 
+def of_collection(session: Session, collection_id: int) -> Iterator[Source]:
+    return _stream(session, _LIVE.where(Document.collection_id == collection_id))
+
+
 def of_versions(session: Session, version_ids: Iterable[int]) -> Iterator[Source]:
     ordered = sorted(version_ids)
     for start in range(0, len(ordered), VERSIONS_PER_QUERY):
         query = _LIVE.where(Version.id.in_(ordered[start : start + VERSIONS_PER_QUERY]))
-        yield from map(_source, session.execute(query.execution_options(yield_per=1000)))
+        yield from _stream(session, query)
+
+
+def _stream(session: Session, query: Select[Any]) -> Iterator[Source]:
+    return map(_source, session.execute(query.execution_options(yield_per=1000)))
 
 
 def pack_boxes(boxes: Boxes | None) -> bytes | None:
